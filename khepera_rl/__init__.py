@@ -1,0 +1,1 @@
+"""A Khepera robot learns, from reward alone, tasks that need memory."""

@@ -1,0 +1,1 @@
+"""What compiled code is built from: compiler options, the cache, vectors, random numbers."""

@@ -1,0 +1,143 @@
+"""Compile a NamedTuple's methods once, for Python callers and compiled loops alike.
+
+Compiled code here allocates nothing and returns no arrays. Its calls are positional. What changes
+lives in arrays, or in a record made by `scalars`.
+"""
+
+import functools
+import hashlib
+import inspect
+import types
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numba.extending
+import numpy as np
+from numba.core.typing import templates
+
+from khepera_rl.compiled.cache import SharedCache
+
+T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
+
+Scalars = Any
+"""A NumPy record: named numbers that compiled code can change."""
+
+# Without `_nrt=False`, counting references to a tuple's arrays costs more than a whole tick.
+OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INLINED = {**OPTIONS, "forceinline": True}
+_METHODS: dict[type, dict[str, Any]] = {}
+
+
+def scalars(**values: bool | float) -> Scalars:
+    """A record with these fields, each of its first value's type."""
+    fields = np.dtype([(name, type(value)) for name, value in values.items()], align=True)
+    return np.rec.array([tuple(values.values())], dtype=fields)[0]
+
+
+def inline(function: F) -> F:
+    """Let compiled code call a small function, which stays plain Python for everyone else."""
+    return cast(F, numba.extending.register_jitable(**_INLINED)(function))
+
+
+def kernel(function: F, *, cache: bool = True) -> F:
+    """Compile a function on its first call."""
+    dispatcher: Any = numba.njit(nogil=True, **OPTIONS)(function)
+    if cache:
+        dispatcher._cache = SharedCache(function)
+    return cast(F, dispatcher)
+
+
+def compiled(cls: type[T]) -> type[T]:
+    """Compile the methods of a NamedTuple."""
+    if any(other.__name__ == cls.__name__ for other in _METHODS):
+        # Numba would silently run one class's code for the other.
+        raise TypeError(f"two compiled classes are named {cls.__name__}")
+    _METHODS[cls] = {
+        name: member
+        for name, member in vars(cls).items()
+        if inspect.isfunction(member) and member.__module__ == cls.__module__
+    }
+    for name, method in _METHODS[cls].items():
+        setattr(cls, name, kernel(method, cache=_is_ours(cls)))
+    return cls
+
+
+def assemble(whole: T) -> T:
+    """A compiled tuple as it is, or its interpreted twin if a part, like pybullet, is Python's."""
+    return whole if _classes(whole) is not None else _twin(type(whole))(*cast(Any, whole))
+
+
+def fused(loop: F) -> F:
+    """Compile a loop together with its arguments' methods, or interpret it if they are Python's."""
+
+    @functools.cache
+    def specialise(classes: tuple[type, ...]) -> Any:
+        # A cache index apiece, so that loading one never imports the classes of another.
+        clone = types.FunctionType(loop.__code__, loop.__globals__)
+        clone.__qualname__ += "_" + hashlib.sha256(repr(classes).encode()).hexdigest()[:12]
+        return kernel(clone, cache=all(map(_is_ours, classes)))
+
+    @functools.wraps(loop)
+    def call(*args: Any) -> Any:
+        classes = _classes(args)
+        return loop(*args) if classes is None else specialise(classes)(*args)
+
+    return cast(F, call)
+
+
+def _is_ours(cls: type) -> bool:
+    """Only the package's own sources are watched for edits, so only their code may be cached."""
+    return cls.__module__.startswith("khepera_rl.")
+
+
+def _classes(value: Any) -> tuple[type, ...] | None:
+    """The compiled classes within a value, or None if it holds anything that cannot be compiled."""
+    if isinstance(value, np.ndarray | np.generic | int | float):
+        return ()
+    if type(value) is not tuple and type(value) not in _METHODS:
+        return None
+    found: tuple[type, ...] = () if type(value) is tuple else (type(value),)
+    for part in value:
+        if (inner := _classes(part)) is None:
+            return None
+        found += inner
+    return found
+
+
+@functools.cache
+def _twin(cls: type) -> Any:
+    return type(cls.__name__, (cls,), _METHODS[cls])
+
+
+@functools.cache
+def _template(method: Callable[..., Any]) -> Any:
+    """Teach numba to type and to call a method. `overload_method` would compile each one twice."""
+    callee: Any = numba.njit(no_cpython_wrapper=True, **_INLINED)(method)
+
+    class Call(templates.AbstractTemplate):
+        key = method
+
+        def generic(self: Any, args: Any, keywords: Any) -> Any:
+            args = (self.this, *map(numba.types.unliteral, args))
+            return numba.typeof(callee).get_call_type(self.context, args, keywords).as_method()
+
+    @numba.extending.lower_builtin(method, numba.types.VarArg(numba.types.Any))
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        result = callee.overloads[signature.args]
+        context.add_linking_libs([result.library])
+        return context.call_internal(builder, result.fndesc, signature, args)
+
+    return Call
+
+
+@templates.infer_getattr
+class _Methods(templates.AttributeTemplate):
+    """Lets compiled code call a compiled tuple's methods."""
+
+    key = numba.types.BaseNamedTuple
+
+    def generic_resolve(self, owner: Any, name: str) -> Any:
+        method = _METHODS.get(owner.instance_class, {}).get(name)
+        return method and numba.types.BoundFunction(_template(method), owner)

@@ -1,0 +1,1 @@
+"""The two lower layers of the controller: event extraction and reactive behaviors."""

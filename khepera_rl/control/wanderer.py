@@ -1,0 +1,34 @@
+"""The agent that drives while ARAVQ learns its concepts, or while data is collected."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from khepera_rl.compiled.jit import compiled
+from khepera_rl.compiled.random import Random
+from khepera_rl.control.aravq import Codebook, EventSettings
+from khepera_rl.control.behaviors import BEHAVIORS
+
+
+@compiled
+class Wanderer(NamedTuple):
+    """Draws each behavior at random from the first `choices`."""
+
+    choices: int
+    random: Random
+
+    @staticmethod
+    def create(settings: EventSettings, codebook: Codebook) -> "Wanderer":
+        """The wanderer for the next episode."""
+        progress = codebook.progress
+        corridor_only = progress.learning and progress.episodes < settings.corridor_episodes
+        return Wanderer(1 if corridor_only else len(BEHAVIORS), Random.create())
+
+    def begin(self, seed: int, observation: np.ndarray) -> None:
+        self.random.seed(seed)
+
+    def act(self) -> int:
+        return self.random.below(self.choices)
+
+    def observe(self, action: int, reward: float, observation: np.ndarray, ending: int) -> None:
+        pass

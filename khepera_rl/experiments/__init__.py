@@ -1,0 +1,1 @@
+"""Settings, run folders, training, evaluation and world checks."""

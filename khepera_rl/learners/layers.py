@@ -1,0 +1,53 @@
+"""Vector arithmetic for layers whose weights have a row for each source and whole WIDE columns."""
+
+import numpy as np
+
+from khepera_rl.compiled import simd
+from khepera_rl.compiled.jit import inline
+
+
+@inline
+def weigh(weights: np.ndarray, sources: np.ndarray, at: int, nets: np.ndarray, to: int) -> None:
+    """nets[to:] = sources[at:] @ weights, with both vectors read flat."""
+    rows, columns = weights.shape
+    for column in range(0, columns, simd.WIDE):
+        # Two sums at a time hide the latency of each.
+        even = odd = simd.splat_wide(0)
+        for row in range(0, rows - 1, 2):
+            place = row * columns + column
+            even = simd.fma(simd.load_wide(weights, place), simd.peek(sources, at + row), even)
+            below = simd.load_wide(weights, place + columns)
+            odd = simd.fma(below, simd.peek(sources, at + row + 1), odd)
+        if rows % 2:
+            last = simd.load_wide(weights, (rows - 1) * columns + column)
+            even = simd.fma(last, simd.peek(sources, at + rows - 1), even)
+        simd.store(nets, to + column, even + odd)
+
+
+@inline
+def dot(weights: np.ndarray, row: int, sources: np.ndarray, at: int) -> float:
+    """weights[row] @ sources[at:]."""
+    columns = weights.shape[1]
+    total = simd.splat(0)
+    for column in range(0, columns, simd.WIDTH):
+        weight = simd.load(weights, row * columns + column)
+        total = simd.fma(weight, simd.load(sources, at + column), total)
+    return simd.total(total)  # type: ignore[no-any-return]
+
+
+@inline
+def blend(target: np.ndarray, keep: float, source: np.ndarray, share: float) -> None:
+    """target = keep * target + share * source."""
+    for at in range(0, target.size, simd.WIDTH):
+        mixed = simd.fma(simd.load(source, at), share, simd.load(target, at) * keep)
+        simd.store(target, at, mixed)
+
+
+@inline
+def best(values: np.ndarray, at: int, count: int) -> int:
+    """The first place of the greatest of values[at : at + count]."""
+    winner = 0
+    for other in range(1, count):
+        if simd.peek(values, at + other) > simd.peek(values, at + winner):
+            winner = other
+    return winner

@@ -1,0 +1,1 @@
+"""RL-LSTM as published: it learns from each step once, as it happens."""

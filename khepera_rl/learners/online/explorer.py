@@ -1,0 +1,95 @@
+"""Directed exploration (thesis 6.3.3): explore most where values have been least certain."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from khepera_rl.compiled import simd
+from khepera_rl.compiled.jit import compiled
+from khepera_rl.compiled.random import Random
+from khepera_rl.learners import layers
+
+_UNITS = 6
+_IS_UNIT = (np.arange(simd.WIDTH) < _UNITS).astype(np.float32)
+_IS_BIAS = (np.arange(simd.WIDTH) == _UNITS).astype(np.float32)
+_MOST_LIKELY = 0.95
+_COLDEST = 1e-6
+
+
+class _Memory(NamedTuple):
+    inputs: np.ndarray
+    units: np.ndarray
+    """The hidden units, then a bias in the next lane."""
+    odds: np.ndarray
+
+
+@compiled
+class Explorer(NamedTuple):
+    """A feedforward network that predicts |E| + β y' from the observation (equation 6.18)."""
+
+    hidden: np.ndarray
+    output: np.ndarray
+    scratch: _Memory
+    rate: float
+    discount: float
+    temperature: float
+
+    @staticmethod
+    def create(
+        inputs: int,
+        actions: int,
+        rate: float,
+        discount: float,
+        temperature: float,
+        generator: np.random.Generator,
+        spread: float,
+    ) -> "Explorer":
+        hidden, output = simd.zeros(inputs + 1, simd.WIDTH), simd.zeros(simd.WIDTH)
+        hidden[:, :_UNITS] = generator.uniform(-spread, spread, (inputs + 1, _UNITS))
+        output[:_UNITS] = generator.uniform(-spread, spread, _UNITS)
+        output[_UNITS] = 1  # All is uncertain at first.
+        memory = _Memory(np.ones(inputs + 1, np.float32), simd.zeros(simd.WIDTH), np.zeros(actions))
+        return Explorer(hidden, output, memory, rate, discount, temperature)
+
+    def see(self, observation: np.ndarray) -> None:
+        for index in range(len(self.hidden) - 1):
+            self.scratch.inputs[index] = observation[index]
+        simd.store(self.scratch.units, 0, self._units(observation))
+
+    def learn(self, error: float, following: np.ndarray, terminated: bool) -> None:
+        """Learn the uncertainty of what was last seen, from the error that it led to."""
+        units, output = simd.load(self.scratch.units, 0), simd.load(self.output, 0)
+        future = 0.0 if terminated else simd.total(self._units(following) * output)
+        step = self.rate * (abs(error) + self.discount * future - simd.total(units * output))
+        simd.store(self.output, 0, simd.fma(units, step, output))
+        errors = output * units * (1 - units) * step
+        for row in range(len(self.hidden)):
+            moved = simd.fma(errors, self.scratch.inputs[row], simd.load(self.hidden, row * simd.WIDTH))
+            simd.store(self.hidden, row * simd.WIDTH, moved)
+
+    def choose(self, values: np.ndarray, random: Random) -> int:
+        """Boltzmann's rule (6.19), with no action more likely than 0.95."""
+        uncertainty = simd.total(simd.load(self.scratch.units, 0) * simd.load(self.output, 0))
+        temperature = max(self.temperature * uncertainty, _COLDEST)
+        greedy, odds, others = layers.best(values, 0, len(values)), self.scratch.odds, 0.0
+        for action in range(len(values)):
+            # The floor shares the 5% equally among actions that are all out of the question.
+            gap = max((values[action] - values[greedy]) / temperature, -30.0)
+            odds[action] = 0.0 if action == greedy else math.exp(gap)
+            others += odds[action]
+        if random.uniform() < min(1 / (1 + others), _MOST_LIKELY):
+            return greedy
+        draw = random.uniform() * others
+        for action in range(len(values)):
+            draw -= odds[action]
+            if draw < 0:
+                return action
+        return greedy
+
+    def _units(self, observation: np.ndarray) -> simd.Lanes:
+        inputs = len(self.hidden) - 1
+        nets = simd.load(self.hidden, inputs * simd.WIDTH)
+        for row in range(inputs):
+            nets = simd.fma(simd.load(self.hidden, row * simd.WIDTH), observation[row], nets)
+        return simd.fma(simd.sigmoid(nets), simd.load(_IS_UNIT, 0), simd.load(_IS_BIAS, 0))

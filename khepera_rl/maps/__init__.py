@@ -1,0 +1,1 @@
+"""World files, and the geometry that they describe."""

@@ -1,0 +1,1 @@
+"""Robot models, and how their sensors and motors respond."""

@@ -1,0 +1,47 @@
+# K-Team's Khepera I. Lengths in metres, angles in degrees; x points forward and y to the left.
+radius: 0.0275
+height: 0.030
+mass: 0.080
+wheel_radius: 0.0075
+axle: 0.053
+top_speed: 1.0
+cruise_speed: 0.080
+corridor: 0.090
+sensor_height: 0.0165
+# x, y and heading, from the left one round the front; then rear right and rear left.
+sensors:
+  - [0.0095, 0.0230, 90]
+  - [0.0180, 0.0175, 45]
+  - [0.0245, 0.0055, 0]
+  - [0.0245, -0.0055, 0]
+  - [0.0180, -0.0175, -45]
+  - [0.0095, -0.0230, -90]
+  - [-0.0230, -0.0095, 180]
+  - [-0.0230, 0.0095, 180]
+rays: [-15, 0, 15]
+# Gap from body to wall, and reading: the median sensor of the real robot sampled for Nolfi's
+# Evorobot. The last point, where the reading has died away, is ours.
+proximity:
+  - [0.019, 1023]
+  - [0.021, 865]
+  - [0.023, 675]
+  - [0.025, 450]
+  - [0.027, 324]
+  - [0.029, 275]
+  - [0.031, 187]
+  - [0.033, 95]
+  - [0.035, 54]
+  - [0.037, 12]
+  - [0.039, 0]
+# The sensors that give light_left and light_right, and where their response has fallen to half.
+light_sensors: [0, 5]
+light_cone: 60
+# Distance to a 50 W lamp, and reading. The two ends, full light and darkness, are ours.
+light:
+  - [0.0, 50]
+  - [0.075, 75]
+  - [0.100, 100]
+  - [0.200, 250]
+  - [0.400, 375]
+  - [0.900, 450]
+  - [1.200, 500]

@@ -1,0 +1,1 @@
+"""A robot in a world, over planar or pybullet physics."""

@@ -1,0 +1,162 @@
+"""The faithful simulator: the URDF robot on wheels in pybullet, with contacts and ray casts."""
+
+import contextlib
+import math
+import os
+import tempfile
+import weakref
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from khepera_rl.maps.grid import Layout
+from khepera_rl.robots.model import TICK, RobotModel
+from khepera_rl.robots.urdf import WHEELS, to_urdf
+
+
+@contextlib.contextmanager
+def _without_stderr() -> Iterator[None]:
+    kept = os.dup(2)
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+
+
+with _without_stderr():  # It prints its build time.
+    import pybullet
+
+_SUBSTEPS, _SOLVER_ITERATIONS = 2, 30
+_SHELL, _FLOOR, _WALL, _WHEEL = 1, 2, 4, 8
+"""Collision groups. pybullet puts rays in the first."""
+_WALL_THICKNESS = 0.01
+_GRAVITY = 9.81
+
+
+class BulletBody:
+    """See `Body`. Each has a physics server of its own, which ends with it."""
+
+    def __init__(self, model: RobotModel, layout: Layout) -> None:
+        self._model = model
+        self._client = pybullet.connect(pybullet.DIRECT)
+        weakref.finalize(self, pybullet.disconnect, self._client)
+        pybullet.setGravity(0, 0, -_GRAVITY, physicsClientId=self._client)
+        pybullet.setPhysicsEngineParameter(
+            fixedTimeStep=TICK / _SUBSTEPS,
+            numSolverIterations=_SOLVER_ITERATIONS,
+            deterministicOverlappingPairs=1,
+            physicsClientId=self._client,
+        )
+        self._build_world(layout)
+        self._load_robot()
+        self._untouched = pybullet.saveState(physicsClientId=self._client)
+
+        x, y, dx, dy = model.ray_fan().reshape(4, -1)
+        self._ray_ends = np.array([x + 1j * y, x + model.reach * dx + 1j * (y + model.reach * dy)])
+        self._rays = np.full((2, len(x), 3), model.sensor_height)
+        self.pose = np.zeros(4)
+        self.gaps = np.zeros((len(model.rays), len(model.sensors)), np.float32)
+
+    def place(self, x: float, y: float, heading: float) -> None:
+        pybullet.restoreState(self._untouched, physicsClientId=self._client)
+        facing = pybullet.getQuaternionFromEuler((0, 0, heading))
+        pybullet.resetBasePositionAndOrientation(
+            self._robot, (x, y, self._centre_height), facing, physicsClientId=self._client
+        )
+        self._look()
+
+    def move(self, left: float, right: float) -> None:
+        radius = self._model.wheel_radius
+        pybullet.setJointMotorControlArray(
+            self._robot,
+            self._wheels,
+            pybullet.VELOCITY_CONTROL,
+            targetVelocities=(left / radius, right / radius),
+            forces=(self._torque, self._torque),
+            physicsClientId=self._client,
+        )
+        for _ in range(_SUBSTEPS):
+            pybullet.stepSimulation(physicsClientId=self._client)
+        self._look()
+
+    def sees(self, x0: float, y0: float, x1: float, y1: float) -> bool:
+        height = self._model.sensor_height
+        return self._cast([(x0, y0, height)], [(x1, y1, height)])[0] == 1
+
+    def _look(self) -> None:
+        (x, y, _), (qx, qy, qz, qw) = pybullet.getBasePositionAndOrientation(
+            self._robot, physicsClientId=self._client
+        )
+        heading = math.atan2(2 * (qw * qz + qx * qy), 1 - 2 * (qy * qy + qz * qz))
+        cos, sin = math.cos(heading), math.sin(heading)
+        self.pose[:] = x, y, cos, sin
+        ends = self._ray_ends * complex(cos, sin) + complex(x, y)
+        self._rays[..., 0], self._rays[..., 1] = ends.real, ends.imag
+        self.gaps.flat = self._cast(*self._rays.tolist())
+        self.gaps *= self._model.reach
+
+    def _cast(self, starts: list[tuple[float, ...]], ends: list[tuple[float, ...]]) -> list[float]:
+        """The share of each ray that lies before the first wall."""
+        hits = pybullet.rayTestBatch(
+            starts, ends, collisionFilterMask=_WALL, physicsClientId=self._client
+        )
+        return [hit[2] for hit in hits]
+
+    def _build_world(self, layout: Layout) -> None:
+        client = self._client
+        plane = pybullet.createCollisionShape(pybullet.GEOM_PLANE, physicsClientId=client)
+        floor = pybullet.createMultiBody(0, plane, useMaximalCoordinates=True, physicsClientId=client)
+        pybullet.changeDynamics(floor, -1, lateralFriction=1, physicsClientId=client)
+        pybullet.setCollisionFilterGroupMask(floor, -1, _FLOOR, _SHELL | _WHEEL, client)
+        height = self._model.height
+        for x0, y0, x1, y1 in layout.walls:
+            angle = math.atan2(y1 - y0, x1 - x0)
+            half = (math.hypot(x1 - x0, y1 - y0) / 2, _WALL_THICKNESS / 2, height)
+            box = pybullet.createCollisionShape(
+                pybullet.GEOM_BOX, halfExtents=half, physicsClientId=client
+            )
+            x, y = (x0 + x1) / 2 + half[1] * math.sin(angle), (y0 + y1) / 2 - half[1] * math.cos(angle)
+            wall = pybullet.createMultiBody(
+                0,
+                box,
+                basePosition=(x, y, height),
+                baseOrientation=pybullet.getQuaternionFromEuler((0, 0, angle)),
+                useMaximalCoordinates=True,
+                physicsClientId=client,
+            )
+            pybullet.setCollisionFilterGroupMask(wall, -1, _WALL, _SHELL, client)
+
+    def _load_robot(self) -> None:
+        client = self._client
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(folder, "robot.urdf")
+            file.write_text(to_urdf(self._model, sensor_frames=False))
+            flags = pybullet.URDF_USE_INERTIA_FROM_FILE | pybullet.URDF_USE_IMPLICIT_CYLINDER
+            self._robot = pybullet.loadURDF(str(file), flags=flags, physicsClientId=client)
+        links = {
+            pybullet.getJointInfo(self._robot, joint, physicsClientId=client)[12].decode(): joint
+            for joint in range(pybullet.getNumJoints(self._robot, physicsClientId=client))
+        }
+        self._wheels = [links[name] for name in WHEELS]
+        (*_, self._centre_height), _ = pybullet.getBasePositionAndOrientation(self._robot, client)
+        self._torque = 10 * self._model.mass * _GRAVITY * self._model.wheel_radius
+        # Only the wheels grip: the casters and the shell slide.
+        top_spin = 2 * self._model.top_speed / self._model.wheel_radius
+        pybullet.changeDynamics(
+            self._robot,
+            -1,
+            lateralFriction=0,
+            linearDamping=0,
+            angularDamping=0,
+            maxJointVelocity=top_spin,
+            physicsClientId=client,
+        )
+        for wheel in self._wheels:
+            pybullet.changeDynamics(self._robot, wheel, lateralFriction=1, physicsClientId=client)
+            # Their spheres stand out past the shell, as real wheels do not, so walls ignore them.
+            pybullet.setCollisionFilterGroupMask(self._robot, wheel, _WHEEL, _FLOOR, client)
+        pybullet.setCollisionFilterGroupMask(self._robot, -1, _SHELL, _FLOOR | _WALL, client)

@@ -1,0 +1,108 @@
+"""The grid T-mazes of thesis 6.4.1 and 6.4.2.
+
+Cells run from 0, where the sign is, to the junction at `length`. Actions are north, east, south and
+west. The sign shows 110 for a goal to the north and 011 for one to the south; the corridor shows
+101, or a0b with random a and b when noisy; the junction shows 010.
+"""
+
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from khepera_rl.compiled.jit import Scalars, compiled, scalars
+from khepera_rl.compiled.random import Random
+from khepera_rl.interfaces import RUNNING, TERMINATED, TRUNCATED, Criterion, TaskSpec
+from khepera_rl.settings import Settings
+
+NORTH, EAST, SOUTH, WEST = range(4)
+
+
+class GridTMazeSettings(Settings):
+    """Remember a sign to the end of a corridor (thesis 6.4.1)."""
+
+    noisy: ClassVar[bool] = False
+    name: str = "grid-tmaze"
+    length: int = Field(10, ge=1, le=25_000)
+    """Steps from the sign to the junction."""
+    step_limit: int | None = Field(None, ge=1, le=10_000_000)
+    """Steps until an episode is cut short. By default four times the length, and at least 20."""
+    goal_reward: float = Field(4.0, ge=-1e6, le=1e6)
+    """For turning to the goal."""
+    wrong_reward: float = Field(-0.1, ge=-1e6, le=1e6)
+    """For turning the other way."""
+    still_reward: float = Field(-0.1, ge=-1e6, le=1e6)
+    """For walking into a wall."""
+
+
+class NoisyTMazeSettings(GridTMazeSettings):
+    """The same, with noise all along the corridor (thesis 6.4.2)."""
+
+    noisy: ClassVar[bool] = True
+    name: str = "noisy-tmaze"
+
+
+@compiled
+class GridTMaze(NamedTuple):
+    observation: np.ndarray
+    now: Scalars
+    random: Random
+    length: int
+    step_limit: int
+    noisy: bool
+    goal_reward: float
+    wrong_reward: float
+    still_reward: float
+
+    @staticmethod
+    def create(settings: GridTMazeSettings) -> tuple["GridTMaze", TaskSpec]:
+        limit = settings.step_limit or max(4 * settings.length, 20)
+        task = GridTMaze(
+            np.zeros(3, np.float32),
+            scalars(cell=0, goal=0, steps=0, success=False),
+            Random.create(),
+            settings.length,
+            limit,
+            settings.noisy,
+            settings.goal_reward,
+            settings.wrong_reward,
+            settings.still_reward,
+        )
+        return task, TaskSpec(3, 4, limit, Criterion(episodes=200, threshold=0.98))
+
+    def reset(self, seed: int) -> None:
+        now = self.now
+        self.random.seed(seed)
+        now.cell, now.steps, now.success = 0, 0, False
+        now.goal = SOUTH if self.random.below(2) else NORTH
+        self._show()
+
+    def step(self, action: int) -> tuple[float, int]:
+        now = self.now
+        now.steps += 1
+        if now.cell == self.length and (action == NORTH or action == SOUTH):
+            now.success = action == now.goal
+            return self.goal_reward if now.success else self.wrong_reward, TERMINATED
+        reward = 0.0
+        if action == EAST and now.cell < self.length:
+            now.cell += 1
+        elif action == WEST and now.cell > 0:
+            now.cell -= 1
+        else:
+            reward = self.still_reward
+        self._show()
+        return reward, TRUNCATED if now.steps >= self.step_limit else RUNNING
+
+    def outcome(self) -> tuple[float, int]:
+        return 1.0 if self.now.success else 0.0, self.now.steps
+
+    def _show(self) -> None:
+        if self.now.cell == 0:
+            shown = (1.0, 1.0, 0.0) if self.now.goal == NORTH else (0.0, 1.0, 1.0)
+        elif self.now.cell == self.length:
+            shown = 0.0, 1.0, 0.0
+        elif self.noisy:
+            shown = self.random.uniform(), 0.0, self.random.uniform()
+        else:
+            shown = 1.0, 0.0, 1.0
+        self.observation[0], self.observation[1], self.observation[2] = shown
