@@ -1,13 +1,17 @@
 """What tasks, agents and learners promise one another."""
 
+import math
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 import numpy as np
 
-# The files that import khepera_rl.compiled key the cache, and these constants are compiled in.
 RUNNING, TERMINATED, TRUNCATED = 0, 1, 2
 """How a step leaves its episode. After a truncation the future still has value."""
+
+SENSOR_NAMES = (*(f"ir{index}" for index in range(8)), "light_left", "light_right")
+BEHAVIORS = ("corridor", "left_wall", "right_wall")
+MAX_CONCEPTS = 64
 
 
 @dataclass(frozen=True)
@@ -20,17 +24,55 @@ class Criterion:
 
 
 @dataclass(frozen=True)
+class Encoding:
+    """How an observation, as Gymnasium gives it, becomes a vector."""
+
+    kind: Literal["values", "one_hot", "parts"]
+    size: int
+    first: int = 0
+    """The number that the first place of a one-hot vector stands for."""
+    parts: tuple[tuple[int | str, "Encoding"], ...] = ()
+    """The index or key of each part, in order."""
+
+    def write(self, observation: Any, vector: np.ndarray) -> None:
+        """Fill a vector of this size, or raise a ValueError if the observation does not fit."""
+        if self.kind == "one_hot":
+            place = int(observation) - self.first
+            if not 0 <= place < self.size:
+                last = self.first + self.size - 1
+                raise ValueError(f"{observation} is not from {self.first} to {last}")
+            vector.fill(0)
+            vector[place] = 1
+        elif self.kind == "values":
+            values = np.ravel(observation)
+            if len(values) != self.size:
+                raise ValueError(f"it has {len(values)} values, not {self.size}")
+            vector[:] = values
+            if not math.isfinite(vector.sum()):
+                raise ValueError("it holds a value that is not finite")
+        else:
+            at = 0
+            for key, part in self.parts:
+                part.write(observation[key], vector[at : at + part.size])
+                at += part.size
+
+
+@dataclass(frozen=True)
 class TaskSpec:
     """All that a learner may know of a task beforehand."""
 
-    inputs: int
+    encoding: Encoding
     actions: int
     step_limit: int
     """No episode is longer, though most may be far shorter."""
     criterion: Criterion | None
-    one_hot: bool = False
-    """Whether the observation stands for one number out of `inputs`."""
     discount: float | None = None
+    first_action: int = 0
+    """The number by which the task's user knows action 0."""
+
+    @property
+    def inputs(self) -> int:
+        return self.encoding.size
 
 
 class Task(Protocol):

@@ -1,7 +1,7 @@
 """The base of every group of settings, and the reading of YAML files."""
 
 import difflib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,7 +22,6 @@ class Settings(pydantic.BaseModel):
         extra="forbid",
         allow_inf_nan=False,
         use_attribute_docstrings=True,
-        defer_build=True,
     )
 
     @classmethod
@@ -45,6 +44,16 @@ class Settings(pydantic.BaseModel):
             raise InputError(f"{name}: {fault['ctx']['error']}".removeprefix(": "))
         reason = "should be a group of settings" if fault["type"] == "model_type" else fault["msg"]
         raise InputError(f"{name} is {fault['input']!r:.60}, but {reason.replace('Input', 'it')}")
+
+
+    def documented(self, prefix: str = "") -> Iterator[tuple[str, Any, str]]:
+        """Each value's dotted name, the value, and what it means."""
+        for name, field in type(self).model_fields.items():
+            value = getattr(self, name)
+            if isinstance(value, Settings):
+                yield from value.documented(f"{prefix}{name}.")
+            else:
+                yield f"{prefix}{name}", value, " ".join((field.description or "").split())
 
 
 def hint(word: object, known: Mapping[str, Any]) -> str:

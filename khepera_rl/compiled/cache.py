@@ -19,14 +19,19 @@ import platformdirs
 from numba.core import caching
 
 _PACKAGE = Path(__file__).parents[1]
+_CONSTANTS = {_PACKAGE / name for name in ("compiled/jit.py", "interfaces.py", "robots/model.py")}
+"""Files without compiled code of their own, whose values are compiled into that of others."""
 _UNUSED_SECONDS = 7 * 24 * 3600
 
 
 def _digest() -> str:
     """Name the state of every source file that can hold compiled code."""
-    sources = (file.read_bytes() for file in sorted(_PACKAGE.rglob("*.py")))
-    relevant = [text for text in sources if b"khepera_rl.compiled" in text]
-    return hashlib.sha256(b"".join([numba.__version__.encode(), *relevant])).hexdigest()[:16]
+    digest = hashlib.sha256(numba.__version__.encode())
+    for file in sorted(_PACKAGE.rglob("*.py")):
+        text = file.read_bytes()
+        if b"khepera_rl.compiled.jit" in text or file in _CONSTANTS:
+            digest.update(text)
+    return digest.hexdigest()[:16]
 
 
 @functools.cache

@@ -96,7 +96,7 @@ def _classes(value: Any) -> tuple[type, ...] | None:
     """The compiled classes within a value, or None if it holds anything that cannot be compiled."""
     if isinstance(value, np.ndarray | np.generic | int | float):
         return ()
-    if type(value) is not tuple and type(value) not in _METHODS:
+    if not isinstance(value, tuple):
         return None
     found: tuple[type, ...] = () if type(value) is tuple else (type(value),)
     for part in value:

@@ -8,6 +8,7 @@ With x̄ the mean of the last n inputs, and d(v) the mean distance from v to tho
 """
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,15 +16,17 @@ from pydantic import Field
 
 from khepera_rl.compiled import simd
 from khepera_rl.compiled.jit import Scalars, compiled, inline, scalars
+from khepera_rl.interfaces import MAX_CONCEPTS
 from khepera_rl.robots.model import SENSORS
 from khepera_rl.settings import Settings
 
-MAX_CONCEPTS = 64
 _ROW = 2 * simd.WIDTH
 """The ten values, padded with zeros to whole vectors."""
 
 
 class EventSettings(Settings):
+    """ARAVQ, which turns sensor values into concepts and events."""
+
     delta: float = Field(0.7, gt=0, le=4)
     """δ: how far a situation must be from every concept to become one."""
     epsilon: float = Field(0.1, gt=0, le=4)
@@ -51,6 +54,18 @@ class Codebook(NamedTuple):
     def create() -> "Codebook":
         progress = scalars(concepts=0, learning=True, episodes=0, quiet_episodes=0)
         return Codebook(np.zeros((MAX_CONCEPTS, _ROW), np.float32), progress)
+
+    @property
+    def numbers(self) -> list[float]:
+        """Its progress and then its models, as they travel between nodes."""
+        return [*self.progress.tolist(), *self.models[:, :SENSORS].ravel().tolist()]
+
+    @staticmethod
+    def overwrite(codebook: "Codebook", numbers: Sequence[float]) -> None:
+        names = codebook.progress.dtype.names
+        for name, number in zip(names, numbers, strict=False):
+            codebook.progress[name] = number
+        codebook.models[:, :SENSORS].flat = numbers[len(names) :]
 
 
 @compiled

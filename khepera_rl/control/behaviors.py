@@ -19,7 +19,6 @@ from khepera_rl.robots.model import (
     RobotModel,
 )
 
-BEHAVIORS = ("corridor", "left_wall", "right_wall")
 CORRIDOR, LEFT_WALL, RIGHT_WALL = range(3)
 
 _OPEN, _CLEAR, _BLOCKED = 0.5, 0.2, 0.7

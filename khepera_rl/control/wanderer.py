@@ -7,7 +7,7 @@ import numpy as np
 from khepera_rl.compiled.jit import compiled
 from khepera_rl.compiled.random import Random
 from khepera_rl.control.aravq import Codebook, EventSettings
-from khepera_rl.control.behaviors import BEHAVIORS
+from khepera_rl.interfaces import BEHAVIORS
 
 
 @compiled

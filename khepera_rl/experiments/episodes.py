@@ -1,9 +1,10 @@
 """The one loop in which any agent plays any task, compiled if both are."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from khepera_rl.compiled.clock import work_seconds
 from khepera_rl.compiled.jit import fused, inline
 from khepera_rl.compiled.random import derive
 from khepera_rl.interfaces import RUNNING, Agent, Task
@@ -14,7 +15,10 @@ EPISODE = np.dtype(
 """What is kept of an episode. `reward` is its return."""
 
 UNLIMITED = 2**62
+DISCOUNT = 0.98
+"""For `discounted`, where a task states none."""
 _AGENT = 0
+_SLICE_SECONDS = 0.1
 
 
 class Batch(NamedTuple):
@@ -22,6 +26,7 @@ class Batch(NamedTuple):
 
     episodes: int = UNLIMITED
     steps: int = UNLIMITED
+    until_failure: bool = False
 
 
 @inline
@@ -31,19 +36,48 @@ def episode_seeds(seed: int, episode: int) -> tuple[int, int]:
     return task_seed, derive(task_seed, _AGENT)
 
 
+def statistics(log: np.ndarray) -> dict[str, float | None]:
+    """What some episodes came to. A figure that they do not define is None."""
+    figures: dict[str, tuple[Any, str]] = {
+        "success_rate": (np.mean, "success"),
+        "median_steps": (np.median, "steps"),
+        "mean_return": (np.mean, "reward"),
+        "discounted_return": (np.mean, "discounted"),
+    }
+    return {
+        name: float(average(log[field])) if len(log) and not np.isnan(log[field]).any() else None
+        for name, (average, field) in figures.items()
+    }
+
+
 def play(
-    task: Task, agent: Agent, seed: int, first: int, batch: Batch, discount: float = 1.0
+    task: Task, agent: Agent, seed: int, first: int, batch: Batch, discount: float = DISCOUNT
 ) -> np.ndarray:
     """Play a run's episodes from number `first` on, and return an EPISODE for each."""
-    log = np.empty(min(batch), EPISODE)
-    return log[: _play(task, agent, seed, first, batch.steps, discount, log)]
+    log = np.empty(min(batch.episodes, batch.steps), EPISODE)
+    return log[: _play(task, agent, seed, first, batch, discount, log)]
+
+
+class Player:
+    """Plays in slices of about a tenth of a second, so that its caller can show progress or stop."""
+
+    def __init__(self, task: Task, seed: int, discount: float = DISCOUNT) -> None:
+        self._task, self._seed, self._discount = task, seed, discount
+        self._slices: dict[type, int] = {}
+
+    def play_some(self, agent: Agent, first: int, batch: Batch) -> np.ndarray:
+        began, steps = work_seconds(), min(batch.steps, self._slices.get(type(agent), 1))
+        log = play(self._task, agent, self._seed, first, batch._replace(steps=steps), self._discount)
+        affordable = int(log["steps"].sum() * _SLICE_SECONDS / (work_seconds() - began))
+        self._slices[type(agent)] = max(affordable, 1)
+        return log
 
 
 @fused
 def _play(
-    task: Task, agent: Agent, seed: int, first: int, steps: int, discount: float, log: np.ndarray
+    task: Task, agent: Agent, seed: int, first: int, batch: Batch, discount: float, log: np.ndarray
 ) -> int:
-    played = 0
+    played, steps = 0, batch.steps
     while played < len(log) and steps > 0:
         task_seed, agent_seed = episode_seeds(seed, first + played)
         task.reset(task_seed)
@@ -62,4 +96,6 @@ def _play(
         row["success"], row["ticks"] = task.outcome()
         played += 1
         steps -= length
+        if batch.until_failure and row["success"] == 0:
+            break
     return played

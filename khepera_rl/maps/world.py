@@ -4,6 +4,7 @@ from pathlib import Path
 
 from pydantic import Field, field_validator, model_validator
 
+from khepera_rl.errors import InputError
 from khepera_rl.maps.grid import Grid
 from khepera_rl.settings import Settings
 
@@ -46,3 +47,7 @@ class World(Settings):
     @classmethod
     def _tidy(cls, text: str) -> str:
         return "".join(f"{row}\n" for row in Grid.parse(text).rows)
+
+    def require_reachable_goals(self) -> None:
+        if missed := Grid.parse(self.map).unreachable_goals():
+            raise InputError(f"{self.name}: no way leads from the start to goal {missed[0]}")

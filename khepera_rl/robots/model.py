@@ -8,21 +8,23 @@ import numpy as np
 from pydantic import Field
 
 from khepera_rl.errors import InputError
+from khepera_rl.interfaces import SENSOR_NAMES
 from khepera_rl.settings import Settings, hint, read_yaml
 
 TICK = 0.05
 """Seconds from one reading of the sensors to the next."""
 
-# Places in the vector of ten sensor values. Compiled in: see khepera_rl.compiled.cache.
+# Places in the vector of ten sensor values.
 LEFT, LEFT_DIAGONAL, FRONT_LEFT, FRONT_RIGHT, RIGHT_DIAGONAL, RIGHT = range(6)
 INFRARED = 8
-SENSOR_NAMES = (*(f"ir{index}" for index in range(INFRARED)), "light_left", "light_right")
 SENSORS = len(SENSOR_NAMES)
 
 MODELS = {file.stem: file for file in sorted(Path(__file__).parent.glob("*.yaml"))}
 
 
 class RobotSettings(Settings):
+    """The robot in a world, and its noise."""
+
     name: str = "khepera1"
     """The robot model."""
     backend: Literal["planar", "bullet"] = "planar"

@@ -12,13 +12,13 @@ from pydantic import Field
 
 from khepera_rl.compiled.jit import Scalars, compiled, scalars
 from khepera_rl.compiled.random import Random
-from khepera_rl.interfaces import RUNNING, TERMINATED, TRUNCATED, Criterion, TaskSpec
-from khepera_rl.settings import Settings
+from khepera_rl.interfaces import RUNNING, TERMINATED, TRUNCATED, Criterion, Encoding, TaskSpec
+from khepera_rl.tasks.base import TaskSettings
 
 NORTH, EAST, SOUTH, WEST = range(4)
 
 
-class GridTMazeSettings(Settings):
+class GridTMazeSettings(TaskSettings):
     """Remember a sign to the end of a corridor (thesis 6.4.1)."""
 
     noisy: ClassVar[bool] = False
@@ -33,6 +33,21 @@ class GridTMazeSettings(Settings):
     """For turning the other way."""
     still_reward: float = Field(-0.1, ge=-1e6, le=1e6)
     """For walking into a wall."""
+
+    def create(self) -> tuple["GridTMaze", TaskSpec]:
+        limit = self.step_limit or max(4 * self.length, 20)
+        task = GridTMaze(
+            np.zeros(3, np.float32),
+            scalars(cell=0, goal=0, steps=0, success=False),
+            Random.create(),
+            self.length,
+            limit,
+            self.noisy,
+            self.goal_reward,
+            self.wrong_reward,
+            self.still_reward,
+        )
+        return task, TaskSpec(Encoding("values", 3), 4, limit, Criterion(200, 0.98))
 
 
 class NoisyTMazeSettings(GridTMazeSettings):
@@ -53,22 +68,6 @@ class GridTMaze(NamedTuple):
     goal_reward: float
     wrong_reward: float
     still_reward: float
-
-    @staticmethod
-    def create(settings: GridTMazeSettings) -> tuple["GridTMaze", TaskSpec]:
-        limit = settings.step_limit or max(4 * settings.length, 20)
-        task = GridTMaze(
-            np.zeros(3, np.float32),
-            scalars(cell=0, goal=0, steps=0, success=False),
-            Random.create(),
-            settings.length,
-            limit,
-            settings.noisy,
-            settings.goal_reward,
-            settings.wrong_reward,
-            settings.still_reward,
-        )
-        return task, TaskSpec(3, 4, limit, Criterion(episodes=200, threshold=0.98))
 
     def reset(self, seed: int) -> None:
         now = self.now

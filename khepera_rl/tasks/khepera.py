@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from khepera_rl.compiled.jit import assemble, compiled
-from khepera_rl.control.aravq import MAX_CONCEPTS, Aravq, Codebook, EventSettings
-from khepera_rl.control.behaviors import BEHAVIORS, Behaviors, ReactiveBehaviors
-from khepera_rl.interfaces import RUNNING, Criterion, TaskSpec
+from khepera_rl.control.aravq import Aravq, Codebook, EventSettings
+from khepera_rl.control.behaviors import Behaviors, ReactiveBehaviors
+from khepera_rl.interfaces import BEHAVIORS, MAX_CONCEPTS, RUNNING, Criterion, Encoding, TaskSpec
 from khepera_rl.maps.world import World
 from khepera_rl.robots.model import RobotSettings, load_model
 from khepera_rl.sim.simulation import Simulation, tick_limit
@@ -17,8 +17,8 @@ SOLVED_LIVE = Criterion(episodes=50, threshold=1.0)
 
 
 def maze_spec(world: World, robot: RobotSettings, codebook: Codebook) -> TaskSpec:
-    concepts = int(codebook.progress.concepts)
-    return TaskSpec(concepts, len(BEHAVIORS), tick_limit(world, robot), SOLVED, one_hot=True)
+    concepts = Encoding("one_hot", int(codebook.progress.concepts))
+    return TaskSpec(concepts, len(BEHAVIORS), tick_limit(world, robot), SOLVED)
 
 
 @compiled

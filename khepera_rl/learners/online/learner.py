@@ -3,7 +3,7 @@
     E = V(s) + (r + γ V(s') - V(s)) / κ - A(s, a),   V(s) = max A(s, .)      (5.4)
 """
 
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -11,15 +11,16 @@ from pydantic import Field
 from khepera_rl.compiled.jit import compiled
 from khepera_rl.compiled.random import Random
 from khepera_rl.interfaces import TERMINATED, TaskSpec
+from khepera_rl.learners.base import LearnerSettings
 from khepera_rl.learners.online.explorer import Explorer
 from khepera_rl.learners.online.network import FORGET_GATE, INPUT_GATE, OnlineNetwork
 from khepera_rl.learners.online.traces import Traces
-from khepera_rl.settings import Settings
 
 
-class OnlineSettings(Settings):
+class OnlineSettings(LearnerSettings):
     """RL-LSTM as Bakker published it, with the values of his robot experiments."""
 
+    budget: ClassVar[int] = 20_000_000
     name: str = "online"
     cells: int = Field(3, ge=1, le=256)
     """Memory cells."""
@@ -47,6 +48,9 @@ class OnlineSettings(Settings):
     """The forget gates' initial bias. Longer time lags want more."""
     input_bias: float = Field(-0.5, ge=-10, le=10)
     """The initial bias of the first input gate; the second has twice this, and so on."""
+
+    def create(self, spec: TaskSpec, seed: int) -> "OnlineLearner":
+        return OnlineLearner.create(self, spec, seed)
 
 
 class _Episode(NamedTuple):

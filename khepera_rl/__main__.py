@@ -1,0 +1,3 @@
+from khepera_rl.cli import main
+
+main()

@@ -1,0 +1,93 @@
+"""The Python interface. `settings` are those of `--set`: {"task.length": 50}, or nested."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from khepera_rl.experiments import evaluation
+from khepera_rl.experiments.config import Config, given
+from khepera_rl.experiments.controller import Controller
+from khepera_rl.experiments.training import Run, Training, resumed_config
+from khepera_rl.interfaces import Task, TaskSpec
+from khepera_rl.tasks.gym import Env, GymSettings, name_of
+
+TaskLike = str | os.PathLike[str] | Env
+Location = str | os.PathLike[str]
+
+
+def train(
+    task: TaskLike,
+    learner: str | None = None,
+    *,
+    seed: int | None = None,
+    max_steps: int | None = None,
+    keep_going: bool | None = None,
+    out: Location | None = None,
+    settings: Mapping[str, Any] | None = None,
+) -> Run:
+    """Learn a task: a name or file as the command takes it, or an environment with Discrete actions.
+
+    The run is written to `out`, if there is one. Ctrl-C saves before it raises KeyboardInterrupt.
+    """
+    chosen = given(
+        task=_name(task),
+        learner=learner,
+        seed=seed,
+        training__max_steps=max_steps,
+        training__keep_going=keep_going,
+    )
+    config = Config.resolve(settings or {}, chosen)
+    training = Training(config, _wrapped(task, config))
+    return _completed(training.run(None) if out is None else training.start(Path(out)))
+
+
+def resume(
+    run: Location,
+    task: Env | None = None,
+    *,
+    max_steps: int | None = None,
+    keep_going: bool | None = None,
+) -> Run:
+    """Go on with a run in its folder. One that learned an environment object needs it again."""
+    changes = given(training__max_steps=max_steps, training__keep_going=keep_going)
+    config = resumed_config(Path(run), changes)
+    return _completed(Training(config, _wrapped(task, config)).resume(Path(run)))
+
+
+def load(run: Location) -> Controller:
+    """The best greedy policy of a run."""
+    return Controller.load(Path(run))
+
+
+def evaluate(
+    run: Location | Run | Controller,
+    task: TaskLike | None = None,
+    *,
+    episodes: int = 200,
+    seed: int = 0,
+    settings: Mapping[str, Any] | None = None,
+) -> dict[str, Any]:
+    """What `evaluate --json` prints: greedy episodes on fresh seeds, by default of the run's task."""
+    if isinstance(run, Run):
+        run = run.policy
+    controller = run if isinstance(run, Controller) else load(run)
+    chosen = given(task=None if task is None else _name(task), seed=seed)
+    config = controller.adapt(settings or {}, chosen)
+    return evaluation.evaluate(controller, config, episodes, _wrapped(task, config))
+
+
+def _name(task: TaskLike) -> str:
+    return os.fspath(task) if isinstance(task, str | os.PathLike) else name_of(task)
+
+
+def _wrapped(task: TaskLike | None, config: Config) -> tuple[Task, TaskSpec] | None:
+    if isinstance(task, Env) and isinstance(config.task, GymSettings):
+        return config.task.wrap(task)
+    return None
+
+
+def _completed(run: Run) -> Run:
+    if run.interrupted:
+        raise KeyboardInterrupt
+    return run

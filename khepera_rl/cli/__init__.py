@@ -1,0 +1,45 @@
+"""The `khepera-rl` command. Each subcommand imports its heavy parts only when it runs."""
+
+import logging
+import sys
+from typing import NoReturn
+
+import click
+
+from khepera_rl.cli.evaluate import evaluate
+from khepera_rl.cli.listing import listing
+from khepera_rl.cli.run import run
+from khepera_rl.cli.train import train
+from khepera_rl.cli.world import world
+from khepera_rl.errors import InputError, KheperaError, report
+
+
+@click.group(
+    commands=[run, train, evaluate, world, listing],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="khepera_rl")
+def command() -> None:
+    """A Khepera robot learns, from reward alone, tasks that need memory.
+
+    Exit status: 0 done, 1 ran but missed its goal, 2 bad input.
+    """
+
+
+def execute(arguments: list[str]) -> int:
+    def work() -> int:
+        try:
+            return command.main(arguments or ["--help"], "khepera-rl", standalone_mode=False) or 0
+        except click.UsageError as error:
+            raise InputError(error.format_message()) from None
+        except click.Abort:
+            raise KheperaError("interrupted") from None
+
+    return report(work)
+
+
+def main() -> NoReturn:
+    logger = logging.getLogger("khepera_rl")
+    logger.addHandler(logging.StreamHandler())
+    logger.setLevel(logging.INFO)
+    sys.exit(execute(sys.argv[1:]))

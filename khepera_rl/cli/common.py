@@ -1,0 +1,52 @@
+"""The options and the output that commands share."""
+
+import json
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+out = click.option("--out", metavar="PATH", help="The new run's folder; by default under runs/.")
+learner = click.option("--learner", metavar="NAME", help="replay (the default) or online.")
+max_steps = click.option("--max-steps", type=int, metavar="N", help="Give up after N decisions.")
+robot = click.option("--robot", metavar="MODEL", help="The robot model.")
+backend = click.option(
+    "--backend", type=click.Choice(["planar", "bullet"]), help="The simulator, for a world."
+)
+
+
+def settings(function: F) -> F:
+    for option in (
+        as_json,
+        click.option("--set", "assignments", multiple=True, metavar="SECTION.KEY=VALUE", help="Change a setting; `list` shows them. Repeatable."),
+        click.option("--config", metavar="FILE", help="Settings, such as a run's config.yaml."),
+        click.option("--seed", type=int, metavar="N", help="The seed; 0 by default."),
+    ):
+        function = option(function)
+    return function
+
+
+def show(result: dict[str, Any], as_json: bool) -> None:
+    if as_json:
+        click.echo(json.dumps(result))
+        return
+    width = max(map(len, result), default=0)
+    for name, value in result.items():
+        if value is not None and value != []:
+            click.echo(f"{name.replace('_', ' '):{width}}  {_text(name, value)}")
+
+
+def _text(name: str, value: Any) -> str:
+    match value:
+        case bool():
+            return "yes" if value else "no"
+        case float():
+            return f"{value:.1%}" if "success" in name else f"{value:,.2f}".removesuffix(".00")
+        case int() if name != "seed":
+            return f"{value:,}"
+        case list():
+            return ", ".join(map(str, value))
+    return str(value)

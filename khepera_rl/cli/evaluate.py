@@ -1,0 +1,37 @@
+import click
+
+from khepera_rl.cli import common
+
+
+@click.command()
+@click.argument("run")
+@click.option("--episodes", type=int, default=200, show_default=True, metavar="N", help="How many.")
+@click.option("--task", metavar="TASK", help="Another task than the one that it learned.")
+@common.backend
+@click.option("--lamps-off", is_flag=True, help="Switch off the lamps that show the goal.")
+@common.settings
+def evaluate(
+    run: str,
+    episodes: int,
+    task: str | None,
+    backend: str | None,
+    lamps_off: bool,
+    seed: int | None,
+    config: str | None,
+    assignments: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Score a run's controller on fresh greedy episodes."""
+    from khepera_rl.experiments import evaluation
+    from khepera_rl.experiments.config import given, user_layers
+    from khepera_rl.experiments.controller import Controller
+    from khepera_rl.progress import Progress
+
+    controller = Controller.load(run)
+    chosen = given(
+        task=task, seed=seed, robot__backend=backend, task__lamps=False if lamps_off else None
+    )
+    settings = controller.adapt(*user_layers(config, assignments), chosen)
+    with Progress(settings.task.name) as progress:
+        result = evaluation.evaluate(controller, settings, episodes, progress=progress)
+    common.show(result, as_json)

@@ -1,0 +1,67 @@
+import inspect
+import json
+from typing import Any
+
+import click
+
+from khepera_rl.cli import common
+
+
+@click.command("list")
+@common.as_json
+def listing(as_json: bool) -> None:
+    """Show the worlds, tasks, learners and robots, and their settings."""
+    catalogue = _catalogue()
+    if as_json:
+        common.show(catalogue, as_json)
+        return
+    formatter = click.HelpFormatter(max_width=120)
+    for heading, entries in catalogue.items():
+        with formatter.section(heading.capitalize()):
+            for name, entry in entries.items():
+                formatter.write_text(f"{name}: {entry['about']}")
+                rows = [
+                    (f"{key}={json.dumps(setting['default'])}", setting["about"])
+                    for key, setting in entry["settings"].items()
+                ]
+                if rows:
+                    with formatter.indentation(), formatter.indentation():
+                        formatter.write_dl(rows, col_max=32)
+    click.echo(formatter.getvalue(), nl=False)
+
+
+def _catalogue() -> dict[str, dict[str, Any]]:
+    from khepera_rl.control.aravq import EventSettings
+    from khepera_rl.experiments.config import Config, TrainingSettings
+    from khepera_rl.learners import LEARNERS
+    from khepera_rl.maps.world import WORLDS
+    from khepera_rl.robots.model import MODELS, RobotSettings, load_model
+    from khepera_rl.settings import Settings
+    from khepera_rl.tasks import TASKS
+    from khepera_rl.tasks.gym import GymSettings
+
+    def entry(group: Settings, section: str) -> dict[str, Any]:
+        settings = {
+            name: {"default": value, "about": meaning}
+            for name, value, meaning in group.documented(f"{section}.")
+            if name not in (f"{section}.name", "task.map")
+        }
+        return {"about": inspect.getdoc(group), "settings": settings}
+
+    def brief(about: str) -> dict[str, Any]:
+        return {"about": about, "settings": {}}
+
+    return {
+        "worlds": {
+            name: brief(file.read_text().splitlines()[0].lstrip("# ")) for name, file in WORLDS.items()
+        },
+        "tasks": {name: entry(kind(name=name), "task") for name, kind in (TASKS | {"gym:ID": GymSettings}).items()},
+        "learners": {name: entry(kind(name=name), "learner") for name, kind in LEARNERS.items()},
+        "robots": {name: brief(f"{2000 * load_model(name).radius:.0f} mm wide.") for name in MODELS},
+        "settings": {
+            "training": entry(TrainingSettings(), "training"),
+            "world": entry(Config.resolve({"task": "tmaze"}).task, "task"),
+            "robot": entry(RobotSettings(), "robot"),
+            "events": entry(EventSettings(), "events"),
+        },
+    }

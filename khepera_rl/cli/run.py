@@ -1,0 +1,67 @@
+import contextlib
+from pathlib import Path
+from typing import Any
+
+import click
+
+from khepera_rl.cli import common
+from khepera_rl.errors import KheperaError
+from khepera_rl.nodes.options import GraphOptions
+
+
+def _option(name: str, **details: Any) -> Any:
+    meaning = GraphOptions.model_fields[name].description
+    return click.option(f"--{name.replace('_', '-')}", default=None, help=meaning, **details)
+
+
+@click.command()
+@click.argument("world", required=False)
+@_option("controller", metavar="RUN")
+@_option("learn", is_flag=True)
+@_option("random", is_flag=True)
+@_option("episodes", type=int, metavar="N")
+@_option("speed", type=float, metavar="X")
+@_option("free_running", is_flag=True)
+@common.learner
+@common.max_steps
+@common.robot
+@click.option("--namespace", default="/", metavar="NAME", help="The ROS namespace of the graph.")
+@click.option("--network", is_flag=True, help="Let other machines see the graph.")
+@common.out
+@common.settings
+def run(
+    world: str | None,
+    learner: str | None,
+    max_steps: int | None,
+    robot: str | None,
+    namespace: str,
+    network: bool,
+    seed: int | None,
+    config: str | None,
+    assignments: tuple[str, ...],
+    as_json: bool,
+    **options: Any,
+) -> int:
+    """Start the four ROS 2 nodes: learn live, or drive a saved controller.
+
+    WORLD is a built-in world or a file; by default the controller's own, or tmaze. Ctrl-C saves.
+    """
+    from khepera_rl.experiments.config import given, user_layers
+    from khepera_rl.nodes.graph import Graph
+    from khepera_rl.nodes.supervisor import supervise
+
+    chosen = given(task=world, learner=learner, robot=robot, seed=seed, training__max_steps=max_steps)
+    layers = [*user_layers(config, assignments), chosen]
+    graph = Graph.prepare(GraphOptions.parse(given(**options)), layers, namespace, network)
+    outcome = supervise(graph)
+    summary = dict(outcome.summary)
+    finished = summary.pop("finished", False)
+    if (out := graph.setup.options.out) and not summary:
+        with contextlib.suppress(OSError):
+            Path(out).rmdir()  # Only if it is empty.
+        summary["run"] = out if Path(out).exists() else None
+    common.show(summary, as_json)
+    if outcome.death:
+        raise KheperaError(outcome.death)
+    reached = summary.get("solved") if graph.setup.options.learning else finished
+    return outcome.status or int(not reached)

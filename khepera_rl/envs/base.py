@@ -1,0 +1,58 @@
+"""What our environments share: seeding, and Gymnasium's way of ending an episode."""
+
+from typing import Any
+
+import gymnasium
+
+from khepera_rl.errors import InputError
+from khepera_rl.interfaces import RUNNING, TERMINATED, TRUNCATED
+
+
+class EpisodicEnv(gymnasium.Env[Any, Any]):
+    """The last step of an episode has `is_success` and `ticks` in its info."""
+
+    _running = False
+
+    def __init__(self, render_mode: str | None) -> None:
+        if render_mode not in (None, *self.metadata["render_modes"]):
+            # Libraries that ask for a mode in hope know this as the refusal.
+            raise TypeError(f"got an unexpected keyword argument 'render_mode': {render_mode!r}")
+        self.render_mode = render_mode
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        super().reset(seed=seed)
+        self._begin(int(self.np_random.integers(2**63)))
+        self._running = True
+        return self._observe(), {}
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        if not self._running:
+            raise gymnasium.error.ResetNeeded("the episode is over, or has not begun: call reset")
+        reward, ending = self._advance(action)
+        info = {}
+        if ending != RUNNING:
+            self._running = False
+            success, ticks = self._outcome()
+            info = {"is_success": success == 1, "ticks": int(ticks)}
+        return self._observe(), reward, ending == TERMINATED, ending == TRUNCATED, info
+
+    def _choice(self, action: Any) -> int:
+        """Compiled code trusts an action, so it is checked here."""
+        count = self.action_space.n  # type: ignore[attr-defined]
+        if not 0 <= action < count or action != int(action):
+            raise InputError(f"the action is {action!r}, but it should be from 0 to {count - 1}")
+        return int(action)
+
+    def _begin(self, seed: int) -> None:
+        raise NotImplementedError
+
+    def _advance(self, action: Any) -> tuple[float, int]:
+        raise NotImplementedError
+
+    def _observe(self) -> Any:
+        raise NotImplementedError
+
+    def _outcome(self) -> tuple[float, int]:
+        raise NotImplementedError

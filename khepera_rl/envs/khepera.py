@@ -1,0 +1,91 @@
+"""The Khepera in a world, at three levels of control."""
+
+import math
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from khepera_rl.control.aravq import Codebook
+from khepera_rl.envs.base import EpisodicEnv
+from khepera_rl.errors import InputError
+from khepera_rl.experiments.concepts import learn_concepts
+from khepera_rl.experiments.config import Config, given
+from khepera_rl.experiments.controller import Controller
+from khepera_rl.interfaces import BEHAVIORS
+from khepera_rl.robots.model import SENSORS, load_model
+from khepera_rl.settings import hint
+from khepera_rl.tasks.khepera import KheperaTask, maze_spec
+
+_LEVELS = dict.fromkeys(("events", "ticks", "sensors"))
+
+
+class KheperaEnv(EpisodicEnv):
+    """
+    | level   | a step   | observation    | action                                           |
+    |---------|----------|----------------|--------------------------------------------------|
+    | events  | an event | the concept    | a behavior: 0 corridor, 1 left wall, 2 right wall |
+    | ticks   | a tick   | the ten values | a behavior                                       |
+    | sensors | a tick   | the ten values | left and right wheel speeds, from -1 to 1         |
+    """
+
+    def __init__(
+        self,
+        world: str | os.PathLike[str] | None = None,
+        level: str = "events",
+        backend: str = "planar",
+        controller: str | os.PathLike[str] | None = None,
+        robot: str | None = None,
+        settings: Mapping[str, Any] | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        super().__init__(render_mode)
+        if level not in _LEVELS:
+            raise InputError(f"unknown level {level}; {hint(level, _LEVELS)}")
+        self._level = level
+        chosen = given(task=world and os.fspath(world), robot=robot, robot__backend=backend)
+        if controller is None:
+            config = Config.resolve({"task": "tmaze"}, settings or {}, chosen)
+            # Planar, so that a concept has the same number over either simulator.
+            planar = Config.resolve(config.dump(), {"robot.backend": "planar"})
+            codebook = learn_concepts(planar) if level == "events" else Codebook.create()
+        else:
+            saved = Controller.load(Path(controller))
+            config = saved.adapt(settings or {}, chosen)
+            codebook = saved.codebook or Codebook.create()
+        self._task = KheperaTask.create(config.world, config.robot, config.events, codebook)
+        self._simulation = self._task.simulation
+        model = load_model(config.robot.name)
+        self._full_speed, self._axle = 2 * model.cruise_speed, model.axle
+        self.task_spec = maze_spec(config.world, config.robot, codebook)
+
+        readings = spaces.Box(0, 1, (SENSORS,), np.float32)
+        wheels = spaces.Box(-1, 1, (2,), np.float32)
+        self.observation_space = spaces.Discrete(self.task_spec.inputs) if level == "events" else readings
+        self.action_space = wheels if level == "sensors" else spaces.Discrete(len(BEHAVIORS))
+
+    def _begin(self, seed: int) -> None:
+        self._task.reset(seed)
+
+    def _advance(self, action: Any) -> tuple[float, int]:
+        if self._level == "events":
+            return self._task.step(self._choice(action))
+        if self._level == "ticks":
+            command = self._task.behaviors.command(self._choice(action), self._simulation.sensors)
+            return self._simulation.tick(*command)
+        speeds = np.ravel(action).tolist()
+        if len(speeds) != 2 or math.isnan(sum(speeds)):
+            raise InputError(f"the action is {action!r}, but it should be two wheel speeds")
+        left, right = (min(max(speed, -1), 1) * self._full_speed for speed in speeds)
+        return self._simulation.tick((left + right) / 2, (right - left) / self._axle)
+
+    def _observe(self) -> Any:
+        if self._level == "events":
+            return self._task.observation.argmax()
+        return self._simulation.sensors.copy()
+
+    def _outcome(self) -> tuple[float, int]:
+        return self._simulation.referee.outcome()

@@ -1,0 +1,59 @@
+"""Files that are whole or absent, and the versioned `.npz` format of checkpoints and controllers."""
+
+import contextlib
+import json
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from khepera_rl.compiled.state import Arrays
+from khepera_rl.errors import InputError
+
+VERSION = 1
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """Write beside a file, and take its place only when all is on the disk."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_archive(path: Path, facts: dict[str, Any], arrays: Arrays) -> None:
+    header = np.frombuffer(json.dumps(facts).encode(), np.uint8)
+    with replacing(path) as file:
+        np.savez(file, version=VERSION, facts=header, **arrays)  # type: ignore[arg-type]
+
+
+@contextlib.contextmanager
+def reading_archive(path: Path) -> Iterator[tuple[dict[str, Any], Arrays]]:
+    """An archive's facts and arrays. What goes wrong in taking them in is blamed on the file."""
+    try:
+        with path.open("rb") as file:
+            if not zipfile.is_zipfile(file):
+                raise ValueError("it is not a whole .npz file")
+            file.seek(0)
+            arrays = dict(np.load(file, allow_pickle=False))
+        if (version := int(arrays["version"])) > VERSION:
+            raise InputError(f"{path} has format {version}, which needs a newer khepera_rl")
+        yield json.loads(arrays["facts"].tobytes()), arrays
+    except InputError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror or error}") from None
+    except KeyError as error:
+        raise InputError(f"{path} is damaged: it lacks {error}") from None
+    except (ValueError, TypeError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+        raise InputError(f"{path} is damaged: {str(error).splitlines()[0]}") from None

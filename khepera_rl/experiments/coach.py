@@ -1,0 +1,92 @@
+"""When to learn, when to check the greedy policy, and when the task is solved.
+
+It depends on nothing but the episodes so far, so the compiled path, the graph and a resumed run
+all keep the same schedule.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from khepera_rl.experiments.episodes import Batch
+from khepera_rl.interfaces import Criterion
+
+CONCEPTS, LEARN, CHECK = "concepts", "learn", "check"
+
+_FIRST_CHECK = 100
+_CHECK_SPACING = 1.1
+_UNJUDGED_EPISODES = 20
+"""The length of a check in a task that states no criterion."""
+
+
+@dataclass
+class Check:
+    episodes: int = 0
+    steps: int = 0
+    measure: float = 0.0
+    reward: float = 0.0
+
+
+@dataclass
+class Coach:
+    episodes: int = 0
+    ticks: int = 0
+    concept_steps: int = 0
+    steps: int = 0
+    check_steps: int = 0
+    failed_check_steps: int = 0
+    next_check: int = _FIRST_CHECK
+    solved: bool = False
+    best: list[float] = field(default_factory=list)
+    """The rank of the best check: whether it passed, its episodes, and their mean return."""
+    check: Check = field(default_factory=Check)
+
+    @property
+    def phase(self) -> str:
+        return CHECK if self.steps >= self.next_check else LEARN
+
+    def batch(self, criterion: Criterion | None, max_steps: int) -> Batch:
+        """As much as can be played before there is anything to decide."""
+        if self.phase == LEARN:
+            return Batch(steps=min(self.next_check, max_steps) - self.steps)
+        if criterion is None:
+            return Batch(_UNJUDGED_EPISODES - self.check.episodes)
+        if criterion.measure == "success":
+            return Batch(criterion.episodes - self.check.episodes, until_failure=True)
+        return Batch(1)
+
+    def record(self, phase: str, log: np.ndarray, criterion: Criterion | None) -> bool:
+        """Count episodes. Returns whether they ended a check as good as any before it."""
+        steps = int(log["steps"].sum())
+        self.episodes += len(log)
+        self.ticks += int(log["ticks"].sum())
+        if phase == CONCEPTS:
+            self.concept_steps += steps
+        elif phase == LEARN:
+            self.steps += steps
+        else:
+            self.check_steps += steps
+            self.check.episodes += len(log)
+            self.check.steps += steps
+            # One at a time, so that the sums do not depend on how episodes were batched.
+            for episode in log:
+                self.check.reward += float(episode["reward"])
+                self.check.measure += float(episode[criterion.measure]) if criterion else 0
+            return self._judge(criterion)
+        return False
+
+    def _judge(self, criterion: Criterion | None) -> bool:
+        """A check fails as soon as its mean falls short, which keeps failures cheap."""
+        check = self.check
+        short = criterion is not None and check.measure / check.episodes < criterion.threshold
+        if not short and check.episodes < (criterion.episodes if criterion else _UNJUDGED_EPISODES):
+            return False
+        passed = criterion is not None and not short
+        self.solved |= passed
+        self.failed_check_steps += 0 if passed else check.steps
+        # Learning catches up with what failed checks have cost before there is another.
+        self.next_check = max(int(self.steps * _CHECK_SPACING) + 1, self.failed_check_steps)
+        self.check = Check()
+        rank = [passed, check.episodes, check.reward / check.episodes]
+        self.best = max(self.best, rank)
+        return rank == self.best

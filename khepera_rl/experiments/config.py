@@ -1,0 +1,135 @@
+"""Everything that decides a run, gathered from defaults, a world, a file and the command line."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from khepera_rl.control.aravq import EventSettings
+from khepera_rl.errors import InputError
+from khepera_rl.learners import DEFAULT_LEARNER, LEARNERS
+from khepera_rl.learners.base import LearnerSettings
+from khepera_rl.maps.world import WORLDS, World
+from khepera_rl.robots.model import RobotSettings
+from khepera_rl.settings import Settings, flatten, hint, nest, parse_yaml, read_yaml
+from khepera_rl.tasks import TASKS
+from khepera_rl.tasks.base import TaskSettings
+from khepera_rl.tasks.gym import PREFIX, GymSettings
+
+Layer = Mapping[str, Any]
+"""Settings, nested or under dotted names."""
+
+
+class TrainingSettings(Settings):
+    """When learning ends."""
+
+    max_steps: int | None = Field(None, ge=1, le=10**12)
+    """Training ends with the episode in which the learner has seen this many steps."""
+    keep_going: bool = False
+    """Whether it goes on after the task is solved."""
+
+
+class _Sections(Settings):
+    seed: int = Field(0, ge=0, lt=2**63)
+    task: dict[str, Any] = Field(default_factory=dict)
+    learner: dict[str, Any] = Field(default_factory=dict)
+    training: TrainingSettings = TrainingSettings()
+    robot: RobotSettings = RobotSettings()
+    events: EventSettings = EventSettings()
+
+
+@dataclass(frozen=True)
+class Config:
+    seed: int
+    task: World | TaskSettings
+    learner: LearnerSettings
+    training: TrainingSettings
+    robot: RobotSettings
+    events: EventSettings
+
+    @staticmethod
+    def resolve(*layers: Layer) -> "Config":
+        """Later layers win. One that names another task or learner drops the earlier one's settings."""
+        flat: dict[str, Any] = {}
+        for layer in map(_flat, layers):
+            for section in "task", "learner":
+                key = f"{section}.name"
+                if key in layer and flat.get(key, layer[key]) != layer[key]:
+                    flat = {k: v for k, v in flat.items() if not k.startswith(f"{section}.")}
+            flat |= layer
+        sections = _Sections.parse(nest(flat))
+        task = _task(sections.task)
+        if sections.model_fields_set & {"robot", "events"} and not isinstance(task, World):
+            raise InputError(f"{task.name} is not a world, so it has no robot and no events")
+        name = str(sections.learner.get("name", DEFAULT_LEARNER))
+        if name not in LEARNERS:
+            raise InputError(f"unknown learner {name}; {hint(name, LEARNERS)}")
+        learner = LEARNERS[name].parse(sections.learner, "learner")
+        return Config(sections.seed, task, learner, sections.training, sections.robot, sections.events)
+
+    @property
+    def max_steps(self) -> int:
+        return self.training.max_steps or self.learner.budget
+
+    @property
+    def world(self) -> World:
+        if not isinstance(self.task, World):
+            raise InputError(f"{self.task.name} is not a world; {hint('', WORLDS)}, or give a file")
+        return self.task
+
+    def dump(self) -> dict[str, Any]:
+        """Every value, so that resolving it again needs no other file."""
+        return {"seed": self.seed} | {name: group.model_dump() for name, group in self.sections.items()}
+
+    @property
+    def sections(self) -> dict[str, Settings]:
+        common = {"task": self.task, "learner": self.learner, "training": self.training}
+        robot = {"robot": self.robot, "events": self.events}
+        return {**common, **robot} if isinstance(self.task, World) else common
+
+
+def given(**settings: Any) -> dict[str, Any]:
+    """A layer of the options that a user gave. `robot__backend` stands for `robot.backend`."""
+    return {name.replace("__", "."): value for name, value in settings.items() if value is not None}
+
+
+def user_layers(file: str | None, assignments: Iterable[str]) -> list[Layer]:
+    """The layers of `--config FILE` and of each `--set section.key=value`."""
+    layers: list[Layer] = [read_yaml(Path(file))] if file else []
+    for assignment in assignments:
+        name, equals, text = assignment.partition("=")
+        if not equals:
+            raise InputError(f"{assignment} should have the form section.key=value")
+        layers.append({name.strip().lower(): parse_yaml(text, f"the value of {name}")})
+    return layers
+
+
+def _flat(layer: Layer) -> dict[str, Any]:
+    """`task: tmaze` is short for `task.name: tmaze`, and so for the learner and the robot."""
+    return {
+        f"{key}.name" if key in ("task", "learner", "robot") else key: value
+        for key, value in flatten(layer).items()
+    }
+
+
+def _task(values: dict[str, Any]) -> World | TaskSettings:
+    if not values.get("name"):
+        raise InputError("no task is named; `khepera-rl list` shows them")
+    name = str(values["name"])
+    if name in TASKS:
+        return TASKS[name].parse(values, "task")
+    if name.startswith(PREFIX):
+        return GymSettings.parse(values, "task")
+    drawn: dict[str, Any] = {}
+    if "map" not in values:
+        file = WORLDS.get(name, Path(name))
+        if not (file.suffix or file.exists()):
+            raise InputError(f"{name} is neither a task nor a file; {hint(name, WORLDS | TASKS)}")
+        drawn = read_yaml(file)
+        try:
+            World.parse(drawn | {"name": name})
+        except InputError as error:
+            raise InputError(f"{file}: {error}") from None
+    return World.parse(nest(flatten(drawn) | flatten(values | {"name": name})), "task")

@@ -1,0 +1,77 @@
+"""A saved controller: the greedy policy and, for a robot, the concepts that it sees."""
+
+import dataclasses
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pydantic
+
+from khepera_rl.compiled.state import Arrays, is_finite, restore, snapshot
+from khepera_rl.control.aravq import Codebook
+from khepera_rl.errors import InputError
+from khepera_rl.experiments.archive import reading_archive, write_archive
+from khepera_rl.experiments.config import Config, Layer
+from khepera_rl.experiments.folder import CONFIG, CONTROLLER
+from khepera_rl.interfaces import RUNNING, Agent, TaskSpec
+from khepera_rl.maps.world import World
+
+
+class Controller:
+    """Call `reset` before each episode, and `act` with each observation in turn."""
+
+    def __init__(self, config: Config, spec: TaskSpec, arrays: Arrays) -> None:
+        self.config, self.spec = config, spec
+        self.agent: Agent = config.learner.create(spec, 0).policy
+        restore(self.agent, "policy", arrays)
+        self.codebook = Codebook.create() if isinstance(config.task, World) else None
+        if self.codebook:
+            restore(self.codebook, "codebook", arrays)
+        self._observation = np.zeros(spec.inputs, np.float32)
+        self._action: int | None = None
+
+    @staticmethod
+    def load(run: str | Path) -> "Controller":
+        """Read the controller of a run's folder, or a `controller.npz` itself."""
+        path = Path(run) / CONTROLLER if Path(run).is_dir() else Path(run)
+        if not path.exists() and path.with_name(CONFIG).exists():
+            raise InputError(f"{run} has no controller, since it ended before learning began")
+        with reading_archive(path) as (facts, arrays):
+            if not is_finite(arrays):
+                raise ValueError("it holds numbers that are not finite")
+            spec = pydantic.TypeAdapter(TaskSpec).validate_python(facts["spec"])
+            return Controller(Config.resolve(facts["config"]), spec, arrays)
+
+    @staticmethod
+    def write(path: Path, config: Config, spec: TaskSpec, arrays: Arrays) -> None:
+        write_archive(path, {"config": config.dump(), "spec": dataclasses.asdict(spec)}, arrays)
+
+    def state(self) -> Arrays:
+        concepts = snapshot(self.codebook, "codebook") if self.codebook else {}
+        return snapshot(self.agent, "policy") | concepts
+
+    def adapt(self, *layers: Layer) -> Config:
+        """The settings under which it was trained, with a user's changes where they make sense."""
+        trained = self.config
+        config = Config.resolve(trained.dump(), {"seed": 0}, *layers)
+        if isinstance(config.task, World) != isinstance(trained.task, World):
+            raise InputError(f"a controller for {trained.task.name} cannot do {config.task.name}")
+        if config.learner.name != trained.learner.name:
+            raise InputError(f"the controller's learner is {trained.learner.name}, and must stay so")
+        return config
+
+    def reset(self) -> None:
+        self._action = None
+
+    def act(self, observation: Any) -> int:
+        """The greedy action, for an observation as the task's Gymnasium environment gives it."""
+        try:
+            self.spec.encoding.write(observation, self._observation)
+        except (ValueError, TypeError, LookupError) as error:
+            raise InputError(f"the observation does not fit this controller: {error}") from None
+        if self._action is None:
+            self.agent.begin(0, self._observation)
+        else:
+            self.agent.observe(self._action, 0.0, self._observation, RUNNING)
+        self._action = self.agent.act()
+        return self._action + self.spec.first_action

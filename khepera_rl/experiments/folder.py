@@ -1,0 +1,88 @@
+"""A run's folder: its settings, checkpoint, controller, episodes and summary."""
+
+import fcntl
+import itertools
+import json
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from khepera_rl.errors import InputError
+from khepera_rl.experiments.archive import replacing
+from khepera_rl.settings import dump_yaml
+
+CONFIG, CHECKPOINT, CONTROLLER = "config.yaml", "checkpoint.npz", "controller.npz"
+EPISODES, SUMMARY = "episodes.csv", "summary.json"
+_COLUMNS = b"episode,phase,steps,ticks,return,success\n"
+
+
+def reserve(out: str | Path | None, task: str) -> Path:
+    """Make an empty folder for a new run: `out`, or else the first free `runs/TASK-N`."""
+    try:
+        if out is not None:
+            path = Path(out)
+            if path.exists() and (not path.is_dir() or any(path.iterdir())):
+                raise InputError(f"{path} already exists; choose another --out, or --resume it")
+            path.mkdir(parents=True, exist_ok=True)
+            return path
+        Path("runs").mkdir(exist_ok=True)
+        stem = re.sub(r"[^\w-]+", "-", Path(task).stem)[:60].strip("-")
+        for number in itertools.count(1):
+            try:
+                (path := Path("runs", f"{stem}-{number}")).mkdir()
+                break
+            except FileExistsError:
+                continue
+    except OSError as error:
+        raise InputError(f"cannot make the folder {error.filename}: {error.strerror}") from None
+    return path
+
+
+class RunFolder:
+    """Write access to a run, which one process has at a time."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            self._lock = os.open(path, os.O_RDONLY | os.O_DIRECTORY)
+        except OSError as error:
+            raise InputError(f"cannot open the run {path}: {error.strerror}") from None
+        try:
+            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            self.close()
+            raise InputError(f"{path} is in use by another command") from None
+
+    def close(self) -> None:
+        os.close(self._lock)
+
+    def write_config(self, config: dict[str, Any]) -> None:
+        with replacing(self.path / CONFIG) as file:
+            file.write(dump_yaml(config).encode())
+
+    def write_summary(self, summary: dict[str, Any]) -> None:
+        with replacing(self.path / SUMMARY) as file:
+            file.write(json.dumps(summary, indent=2).encode() + b"\n")
+
+    def keep_episodes(self, count: int) -> None:
+        """Drop the rows that came after the checkpoint, since those episodes are played again."""
+        with (self.path / EPISODES).open("a+b") as file:
+            file.seek(0)
+            whole = (line for line in itertools.islice(file, count + 1) if line.endswith(b"\n"))
+            if not file.truncate(sum(map(len, whole))):
+                file.write(_COLUMNS)
+
+    def add_episodes(self, rows: str) -> None:
+        with (self.path / EPISODES).open("a") as file:
+            file.write(rows)
+
+
+def episode_rows(first: int, phase: str, log: np.ndarray) -> str:
+    rows = "".join(
+        f"{number},{phase},{steps},{ticks},{reward:.8g},{success:g}\n"
+        for number, (steps, ticks, reward, _, success) in enumerate(log.tolist(), first)
+    )
+    return rows.replace(",nan\n", ",\n")

@@ -1,0 +1,154 @@
+"""Episodes that arrive one event at a time, as they do in the graph."""
+
+import collections
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from khepera_rl.compiled.clock import work_seconds
+from khepera_rl.control.aravq import Codebook
+from khepera_rl.control.wanderer import Wanderer
+from khepera_rl.experiments.config import Config
+from khepera_rl.experiments.controller import Controller
+from khepera_rl.experiments.episodes import DISCOUNT, EPISODE, Batch, episode_seeds, statistics
+from khepera_rl.experiments.folder import RunFolder, episode_rows
+from khepera_rl.experiments.session import Session
+from khepera_rl.interfaces import BEHAVIORS, MAX_CONCEPTS, RUNNING, TERMINATED, Agent, Encoding, TaskSpec
+from khepera_rl.progress import Status
+from khepera_rl.robots.model import TICK
+from khepera_rl.tasks.khepera import SOLVED_LIVE
+
+
+class Drive:
+    """Stands in for a Session where nothing is learned: a controller drives, or chance does."""
+
+    finished = False
+
+    def __init__(self, config: Config, controller: Controller | None, at_random: bool) -> None:
+        self.config = config
+        self.codebook = controller.codebook if controller else Codebook.create()
+        self._agent = None if at_random or not controller else controller.agent
+        self.phase = "drive" if self._agent else "random"
+        self._episodes = self._steps = self._ticks = self._streak = 0
+        self._solved = False
+        self._rows: list[str] = []
+        self.restart_clock()
+
+    def next(self) -> tuple[Agent, Batch]:
+        assert self.codebook
+        return self._agent or Wanderer.create(self.config.events, self.codebook), Batch(1)
+
+    def record(self, log: np.ndarray) -> None:
+        self._rows.append(episode_rows(self._episodes, self.phase, log))
+        (episode,) = log
+        self._episodes += 1
+        self._steps += int(episode["steps"])
+        self._ticks += int(episode["ticks"])
+        self._streak = self._streak + 1 if episode["success"] else 0
+        self._solved |= self._streak >= SOLVED_LIVE.episodes
+
+    def restart_clock(self) -> None:
+        self._began = work_seconds()
+
+    def summary(self) -> dict[str, Any]:
+        assert self.codebook
+        judged = self._agent and self._episodes >= SOLVED_LIVE.episodes
+        return {
+            "task": self.config.task.name,
+            "seed": self.config.seed,
+            "solved": self._solved if judged else None,
+            "steps": self._steps,
+            "concept_steps": 0,
+            "check_steps": 0,
+            "episodes": self._episodes,
+            "concepts": int(self.codebook.progress.concepts),
+            "robot_minutes": self._ticks * TICK / 60,
+            "ticks": self._ticks,
+            "seconds": work_seconds() - self._began,
+        }
+
+    def prepare_save(self, folder: RunFolder | None, more: dict[str, Any]) -> Callable[[], None]:
+        rows, self._rows, summary = "".join(self._rows), [], self.summary() | more
+
+        def write() -> None:
+            if folder:
+                folder.add_episodes(rows)
+                folder.write_summary(summary)
+
+        return write
+
+
+class Decider:
+    """Answers each event with a behavior, exactly as `play` would have."""
+
+    def __init__(self, session: Session | Drive, episodes: int | None) -> None:
+        self.session = session
+        self.behavior: int | None = None
+        """The behavior in force. Between episodes there is none."""
+        self._limit, self._played, self._successes, self._number = episodes, 0, 0, -1
+        self._observation = np.zeros(MAX_CONCEPTS, np.float32)
+        self._agent, _ = session.next()
+        self._steps, self._ticks, self._reward, self._discounted = 0, 0, 0.0, 0.0
+        # While it learns, only the latest episodes say how good it is.
+        scored = SOLVED_LIVE.episodes if isinstance(session, Session) else None
+        self._scored: collections.deque[tuple[float, ...]] = collections.deque(maxlen=scored)
+
+    @property
+    def finished(self) -> bool:
+        return self.session.finished or self._played == self._limit
+
+    def tick(self) -> None:
+        """Count a tick, before any event that it brings."""
+        self._ticks += 1
+
+    def decide(self, episode: int, concept: int, reward: float, ending: int) -> None:
+        self._observation.fill(0)
+        self._observation[concept] = 1
+        if episode != self._number:
+            self._begin(episode)
+        elif self.behavior is not None:
+            self._agent.observe(self.behavior, reward, self._observation, ending)
+            self._reward += reward
+            self._discounted += DISCOUNT**self._steps * reward
+            self._steps += 1
+            if ending != RUNNING:
+                self._end(ending == TERMINATED and self.session.config.world.rewards.is_success(reward))
+        else:
+            return
+        self.behavior = self._agent.act() if ending == RUNNING and not self.finished else None
+
+    def score(self) -> dict[str, Any]:
+        return statistics(np.array(list(self._scored), EPISODE))
+
+    def status(self) -> Status:
+        if isinstance(self.session, Session):
+            return self.session.status()
+        words = f"{self._played} episodes, {self._successes} to the right goal"
+        return words, self._played / self._limit if self._limit else None
+
+    def _begin(self, episode: int) -> None:
+        if self._number < 0:
+            self.session.restart_clock()
+        self._number = episode
+        self._steps, self._ticks, self._reward, self._discounted = 0, 0, 0.0, 0.0
+        self._agent, _ = self.session.next()
+        self._agent.begin(episode_seeds(self.session.config.seed, episode)[1], self._observation)
+
+    def _end(self, success: bool) -> None:
+        row = self._steps, self._ticks, self._reward, self._discounted, success
+        self._scored.append(row)
+        self._played += 1
+        self._successes += success
+        self.session.record(np.array([row], EPISODE))
+
+
+def rehearse(config: Config, learning: bool) -> None:
+    """Call all that a Decider will, so that no decision has to wait for numba."""
+    learner = config.learner.create(TaskSpec(Encoding("one_hot", 1), len(BEHAVIORS), 1, None), 0)
+    observation = np.zeros(MAX_CONCEPTS, np.float32)
+    wanderer = Wanderer.create(config.events, Codebook.create())
+    agents: list[Agent] = [wanderer, learner.policy, learner] if learning else [wanderer, learner.policy]
+    for agent in agents:
+        agent.begin(episode_seeds(0, 0)[1], observation)
+        agent.observe(agent.act(), 0.0, observation, TERMINATED)

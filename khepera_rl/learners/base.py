@@ -1,0 +1,16 @@
+"""What it takes to be a learner that a command can name."""
+
+from abc import abstractmethod
+from typing import ClassVar
+
+from khepera_rl.interfaces import Learner, TaskSpec
+from khepera_rl.settings import Settings
+
+
+class LearnerSettings(Settings):
+    budget: ClassVar[int]
+    """The steps after which training gives up, unless it is told otherwise."""
+    name: str
+
+    @abstractmethod
+    def create(self, spec: TaskSpec, seed: int) -> Learner: ...

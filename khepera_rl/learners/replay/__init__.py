@@ -1,0 +1,1 @@
+"""RL-LSTM that learns again and again from stored episodes."""

@@ -1,0 +1,58 @@
+"""Adam (Kingma and Ba 2015), with each gradient clipped to twice the running norm."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from khepera_rl.compiled import simd
+from khepera_rl.compiled.jit import Scalars, compiled, inline, scalars
+from khepera_rl.learners.replay.network import Lstm
+
+_MOMENTUM, _MEMORY = 0.9, 0.995
+_CLIP, _NORM_MEMORY = 2.0, 0.99
+
+
+@compiled
+class Adam(NamedTuple):
+    mean: Lstm
+    square: Lstm
+    history: Scalars
+
+    @staticmethod
+    def create(network: Lstm) -> "Adam":
+        mean, square = (Lstm(*(simd.zeros(*part.shape) for part in network)) for _ in range(2))
+        return Adam(mean, square, scalars(updates=0, norm=0.0))
+
+    def descend(self, network: Lstm, gradient: Lstm, scale: float, rate: float) -> None:
+        """Take a step against `scale` times the gradient."""
+        history = self.history
+        squares = 0.0
+        for part in gradient:
+            squares += _squared(part)
+        norm = scale * math.sqrt(squares)
+        if not 0 < norm < math.inf:
+            return
+        clipped = min(norm, _CLIP * history.norm) if history.updates else norm
+        history.updates += 1
+        history.norm += (clipped - history.norm) * max(1 - _NORM_MEMORY, 1 / history.updates)
+        scale *= clipped / norm
+        updates = float(history.updates)
+        rate *= math.sqrt(1 - _MEMORY**updates) / (1 - _MOMENTUM**updates)
+        for index in range(len(network)):
+            weights, means, squared = network[index], self.mean[index], self.square[index]
+            for at in range(0, weights.size, simd.WIDTH):
+                slope = simd.load(gradient[index], at) * scale
+                mean = simd.flushed(simd.load(means, at) * _MOMENTUM + slope * (1 - _MOMENTUM))
+                square = simd.load(squared, at) * _MEMORY + (slope * slope + 1e-16) * (1 - _MEMORY)
+                simd.store(means, at, mean)
+                simd.store(squared, at, square)
+                simd.store(weights, at, simd.load(weights, at) - mean * rate / simd.sqrt(square))
+
+
+@inline
+def _squared(array: np.ndarray) -> float:
+    total = simd.splat_wide(0)
+    for at in range(0, array.size, simd.WIDE):
+        total = simd.fma(simd.load_wide(array, at), simd.load_wide(array, at), total)
+    return simd.total(total)  # type: ignore[no-any-return]

@@ -1,0 +1,118 @@
+"""Backpropagation through a whole episode."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from khepera_rl.compiled import simd
+from khepera_rl.compiled.jit import compiled, inline
+from khepera_rl.learners import layers
+from khepera_rl.learners.replay.network import Lstm, Tape
+
+_CHUNK = 64
+"""Steps whose errors are turned into weight gradients together, while they are in the cache."""
+
+
+@compiled
+class Backprop(NamedTuple):
+    gradient: Lstm
+    backward: np.ndarray
+    """(4 * cells + units, cells): the weights out of the cells, transposed."""
+    errors: np.ndarray
+    """For a chunk of steps, the errors of the gates of the step after it and of its own head."""
+    carried: np.ndarray
+    """The errors of the cells' outputs, and of their states."""
+
+    @staticmethod
+    def create(network: Lstm) -> "Backprop":
+        gates, units = network.gates.shape[1], network.head.shape[1]
+        lanes = simd.padded(gates // 4, simd.WIDE)
+        return Backprop(
+            Lstm(*(simd.zeros(*weights.shape) for weights in network)),
+            simd.zeros(gates + units, lanes),
+            simd.zeros(_CHUNK + 1, gates + units),
+            simd.zeros(2, lanes),
+        )
+
+    def begin(self, network: Lstm) -> None:
+        """Start a new sum of gradients, at the network's present weights."""
+        self.gradient.gates.fill(0)
+        self.gradient.head.fill(0)
+        self.gradient.output.fill(0)
+        row, gates = network.gates.shape
+        cells, units = gates // 4, network.head.shape[1]
+        for cell in range(cells):
+            for unit in range(units):
+                self.backward[unit, cell] = network.head[row - cells + cell, unit]
+            for gate in range(gates):
+                self.backward[units + gate, cell] = network.gates[cell, gate]
+
+    def add(self, network: Lstm, tape: Tape, steps: int, actions: np.ndarray, slopes: np.ndarray) -> None:
+        """Add the gradient of the sum of slopes[t] * value(t, actions[t]) along a computed tape."""
+        row, gates = network.gates.shape
+        cells, units, width = gates // 4, network.head.shape[1], self.errors.shape[1]
+        self.carried.fill(0)
+        self.errors[0].fill(0)
+        # Row k of `errors` is the head's error at a step and then the gates' error one step later.
+        for last in range(steps, 0, -_CHUNK):
+            count = min(last, _CHUNK)
+            for gate in range(units, width, simd.WIDE):
+                simd.store(self.errors, count * width + gate, simd.load_wide(self.errors, gate))
+            for slot in range(count, 0, -1):
+                step = last - count + slot - 1
+                self._head(network, tape, step, actions[step], slopes[step], slot * width)
+                layers.weigh(self.backward, self.errors, slot * width, self.carried, 0)
+                self._cells(tape, step, (slot - 1) * width + units)
+            first = (last - count) * row
+            _accumulate(self.gradient.gates, tape.rows, first, self.errors, units, count)
+            _accumulate(self.gradient.head, tape.rows, first + cells, self.errors, width, count)
+
+    def _head(self, network: Lstm, tape: Tape, step: int, action: int, slope: float, to: int) -> None:
+        outputs, units = network.output.shape
+        for lane in range(0, units, simd.WIDE):
+            unit, error = simd.load_wide(tape.units, step * units + lane), simd.splat_wide(0)
+            for output in range(outputs):
+                share = slope * (1.0 if output == 0 else (output == 1 + action) - 1 / (outputs - 1))
+                at = output * units + lane
+                error = simd.fma(simd.load_wide(network.output, at), share, error)
+                summed = simd.fma(unit, share, simd.load_wide(self.gradient.output, at))
+                simd.store(self.gradient.output, at, summed)
+            simd.store(self.errors, to + lane, simd.where(unit > 0, error, 0))
+
+    def _cells(self, tape: Tape, step: int, to: int) -> None:
+        cells, states = tape.states.shape[1], self.carried.shape[1]
+        at = 4 * cells * step
+        for lane in range(0, cells, simd.WIDTH):
+            content = simd.load(tape.gates, at + lane)
+            admit = simd.load(tape.gates, at + cells + lane)
+            keep = simd.load(tape.gates, at + 2 * cells + lane)
+            show = simd.load(tape.gates, at + 3 * cells + lane)
+            before = simd.load(tape.states, cells * step + lane)
+            squashed = simd.tanh(simd.load(tape.states, cells * (step + 1) + lane))
+            shown = simd.flushed(simd.load(self.carried, lane)) * show
+            state = simd.fma(shown, 1 - squashed * squashed, simd.load(self.carried, states + lane))
+            simd.store(self.errors, to + lane, state * admit * (1 - content * content))
+            simd.store(self.errors, to + cells + lane, state * content * admit * (1 - admit))
+            simd.store(self.errors, to + 2 * cells + lane, state * before * keep * (1 - keep))
+            simd.store(self.errors, to + 3 * cells + lane, shown * squashed * (1 - show))
+            simd.store(self.carried, states + lane, simd.flushed(state * keep))
+
+
+@inline
+def _accumulate(
+    gradient: np.ndarray, sources: np.ndarray, at: int, errors: np.ndarray, to: int, steps: int
+) -> None:
+    """Add to `gradient` the outer products of rows of sources (from `at`) and errors (from `to`)."""
+    rows, columns = gradient.shape
+    for column in range(0, columns, simd.WIDE):
+        for row in range(0, rows, 2):
+            # Two rows share each load of the errors. An odd last row is simply done twice.
+            other = min(row + 1, rows - 1)
+            upper = simd.load_wide(gradient, row * columns + column)
+            lower = simd.load_wide(gradient, other * columns + column)
+            for step in range(steps):
+                error = simd.load_wide(errors, to + step * errors.shape[1] + column)
+                upper = simd.fma(error, simd.peek(sources, at + step * rows + row), upper)
+                lower = simd.fma(error, simd.peek(sources, at + step * rows + other), lower)
+            simd.store(gradient, row * columns + column, upper)
+            simd.store(gradient, other * columns + column, lower)

@@ -1,0 +1,104 @@
+"""Whole episodes in a ring of fixed size. The oldest make way."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from khepera_rl.compiled.jit import Scalars, compiled, scalars
+from khepera_rl.compiled.random import Random
+
+_EPISODE = np.dtype([("first", "i4"), ("steps", "i4"), ("error", "f4"), ("terminated", "?")], True)
+_LATEST, _TOURNAMENT = 50, 16
+_ROWS_PER_EPISODE = 4
+
+
+@compiled
+class Memory(NamedTuple):
+    """An episode of n steps takes n + 1 consecutive rows. Episodes are numbered as they come."""
+
+    observations: np.ndarray
+    actions: np.ndarray
+    rewards: np.ndarray
+    episodes: np.ndarray
+    terminals: np.ndarray
+    """The numbers of the latest episodes that terminated."""
+    ring: Scalars
+    longest: int
+
+    @staticmethod
+    def create(inputs: int, megabytes: float, step_limit: int) -> "Memory":
+        row_bytes = 4 * (inputs + 2) + (_EPISODE.itemsize + 8) / _ROWS_PER_EPISODE
+        rows = max(int(megabytes * 1e6 / row_bytes), 16)
+        return Memory(
+            np.zeros((rows, inputs), np.float32),
+            np.zeros(rows, np.int32),
+            np.zeros(rows, np.float32),
+            np.zeros(rows // _ROWS_PER_EPISODE, _EPISODE),
+            np.zeros(rows // _ROWS_PER_EPISODE, np.int64),
+            scalars(oldest=0, count=0, oldest_terminal=0, terminals=0, first=0, steps=0),
+            min(step_limit, rows // 4),
+        )
+
+    def episode(self, number: int) -> Scalars:
+        return self.episodes[number % len(self.episodes)]
+
+    def begin(self, observation: np.ndarray) -> None:
+        """Open an episode, in place of any that was left unfinished."""
+        ring = self.ring
+        if ring.first + self.longest >= len(self.actions):
+            self._evict(len(self.actions))
+            ring.first = 0
+        ring.steps = 0
+        self._put(observation)
+
+    def append(self, action: int, reward: float, observation: np.ndarray) -> None:
+        ring = self.ring
+        self.actions[ring.first + ring.steps], self.rewards[ring.first + ring.steps] = action, reward
+        ring.steps += 1
+        self._put(observation)
+
+    def close(self, terminated: bool) -> int:
+        """Keep the open episode, and return its number."""
+        ring = self.ring
+        ring.oldest = max(ring.oldest, ring.count + 1 - len(self.episodes))
+        episode = self.episode(ring.count)
+        episode.first, episode.steps = ring.first, ring.steps
+        episode.error, episode.terminated = np.inf, terminated
+        while (
+            ring.oldest_terminal < ring.terminals
+            and self.terminals[ring.oldest_terminal % len(self.terminals)] < ring.oldest
+        ):
+            ring.oldest_terminal += 1
+        if terminated:
+            self.terminals[ring.terminals % len(self.terminals)] = ring.count
+            ring.terminals += 1
+        ring.first += ring.steps + 1
+        ring.count += 1
+        return ring.count - 1
+
+    def draw(self, random: Random) -> int:
+        """An episode from, equally, those that terminated, the worst learned, the latest, or all."""
+        ring, source = self.ring, random.below(4)
+        kept, terminals = ring.count - ring.oldest, ring.terminals - ring.oldest_terminal
+        if source == 0 and terminals:
+            return self.terminals[(ring.oldest_terminal + random.below(terminals)) % len(self.terminals)]
+        if source == 1:
+            return ring.count - 1 - random.below(min(kept, _LATEST))
+        chosen = ring.oldest + random.below(kept)
+        for _ in range(_TOURNAMENT if source == 2 else 0):
+            rival = ring.oldest + random.below(kept)
+            if self.episode(rival).error > self.episode(chosen).error:
+                chosen = rival
+        return chosen
+
+    def _put(self, observation: np.ndarray) -> None:
+        row = self.ring.first + self.ring.steps
+        self._evict(row)
+        for index in range(self.observations.shape[1]):
+            self.observations[row, index] = observation[index]
+
+    def _evict(self, row: int) -> None:
+        """Drop the episodes that begin from the open one up to this row."""
+        ring = self.ring
+        while ring.oldest < ring.count and ring.first <= self.episode(ring.oldest).first <= row:
+            ring.oldest += 1

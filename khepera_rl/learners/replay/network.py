@@ -1,0 +1,88 @@
+"""An LSTM under a dueling head, run along a tape of steps.
+
+A tape's row is h(t-1) and then x(t), where x is the standardised observation, the previous action
+and a bias. The gates read one row. The head reads x(t) and h(t), which follow one another too.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from khepera_rl.compiled import simd
+from khepera_rl.compiled.jit import compiled
+from khepera_rl.learners import layers
+
+
+class Tape(NamedTuple):
+    """What a network computed at each step. Row t + 1 of `rows` and `states` follows step t."""
+
+    rows: np.ndarray
+    states: np.ndarray
+    gates: np.ndarray
+    """The content, then the input, forget and output gates."""
+    units: np.ndarray
+    values: np.ndarray
+
+
+@compiled
+class Lstm(NamedTuple):
+    gates: np.ndarray
+    """(cells + x, 4 * cells)"""
+    head: np.ndarray
+    """(x + cells, units)"""
+    output: np.ndarray
+    """(1 + actions, units): the state's value, then each action's advantage."""
+
+    @staticmethod
+    def create(inputs: int, actions: int, cells: int, units: int) -> "Lstm":
+        row = cells + inputs + actions + 1
+        return Lstm(simd.zeros(row, 4 * cells), simd.zeros(row, units), simd.zeros(1 + actions, units))
+
+    @staticmethod
+    def tape(like: "Lstm", steps: int) -> Tape:
+        (row, gates), (outputs, units) = like.gates.shape, like.output.shape
+        return Tape(
+            simd.zeros(steps + 1, row),
+            simd.zeros(steps + 1, gates // 4),
+            simd.zeros(steps, gates),
+            simd.zeros(steps, units),
+            simd.zeros(steps, outputs - 1),
+        )
+
+    def run(self, tape: Tape, steps: int) -> None:
+        """Compute the first steps of a tape whose inputs are in place."""
+        row, cells = len(self.gates), self.gates.shape[1] // 4
+        for step in range(steps):
+            at = 4 * cells * step
+            layers.weigh(self.gates, tape.rows, row * step, tape.gates, at)
+            for lane in range(0, cells, simd.WIDTH):
+                content = simd.tanh(simd.load(tape.gates, at + lane))
+                admit = simd.sigmoid(simd.load(tape.gates, at + cells + lane))
+                keep = simd.sigmoid(simd.load(tape.gates, at + 2 * cells + lane))
+                show = simd.sigmoid(simd.load(tape.gates, at + 3 * cells + lane))
+                simd.store(tape.gates, at + lane, content)
+                simd.store(tape.gates, at + cells + lane, admit)
+                simd.store(tape.gates, at + 2 * cells + lane, keep)
+                simd.store(tape.gates, at + 3 * cells + lane, show)
+                state = simd.fma(keep, simd.load(tape.states, cells * step + lane), admit * content)
+                simd.store(tape.states, cells * (step + 1) + lane, state)
+                simd.store(tape.rows, row * (step + 1) + lane, show * simd.tanh(state))
+
+        actions, units = len(self.output) - 1, self.output.shape[1]
+        for step in range(steps):
+            at = units * step
+            layers.weigh(self.head, tape.rows, row * step + cells, tape.units, at)
+            for lane in range(at, at + units, simd.WIDE):
+                simd.store(tape.units, lane, simd.maximum(simd.load_wide(tape.units, lane), 0))
+            total = np.float32(0)
+            for action in range(actions):
+                tape.values[step, action] = layers.dot(self.output, 1 + action, tape.units, at)
+                total += tape.values[step, action]
+            shift = layers.dot(self.output, 0, tape.units, at) - total / np.float32(actions)
+            for action in range(actions):
+                tape.values[step, action] += shift
+
+    def blend(self, keep: float, other: "Lstm", share: float) -> None:
+        layers.blend(self.gates, keep, other.gates, share)
+        layers.blend(self.head, keep, other.head, share)
+        layers.blend(self.output, keep, other.output, share)

@@ -1,0 +1,106 @@
+"""What the four nodes share: parameters, topics of named numbers, and the loop that spins them."""
+
+import os
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from geometry_msgs.msg import TwistStamped
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.experimental import EventsExecutor
+from rclpy.node import Node
+from rclpy.serialization import deserialize_message
+from sensor_msgs.msg import JointState
+
+from khepera_rl.errors import InputError
+from khepera_rl.interrupts import Interrupts
+from khepera_rl.nodes.graph import DISCOVERY, PARAMETERS, claim
+from khepera_rl.nodes.heartbeat import Heartbeat
+from khepera_rl.nodes.options import GraphOptions
+from khepera_rl.nodes.setup import Setup
+from khepera_rl.topics import NUMBERS, TWIST, Topic, Values
+
+_TYPES: dict[str, Any] = {NUMBERS: JointState, TWIST: TwistStamped}
+_QUEUE = 200
+"""Ten seconds of ticks: a node that is free-running may fall behind, but loses no event."""
+_LISTENING_BEATS = 10
+_BUILT_IN = ("use_sim_time", "start_type_description_service", "qos_overrides")
+
+Publish = Callable[[int, Values], None]
+
+
+class GraphNode(Node):  # type: ignore[misc]
+    role: ClassVar[str]
+
+    def __init__(self) -> None:
+        super().__init__(self.role, automatically_declare_parameters_from_overrides=True)
+        self.finished = False
+        self._claim = claim(self.get_namespace(), self.role)
+        self._links: list[Callable[[], bool]] = []
+        self.setup = self._declare()
+
+    def connect(self) -> None:
+        """Make publishers, subscriptions and services."""
+        raise NotImplementedError
+
+    def close(self) -> None:
+        """Called however the run ends."""
+
+    def spin(self, interrupts: Interrupts) -> None:
+        self.heartbeat = Heartbeat(self, self.role, self._is_connected)
+        executor = EventsExecutor()
+        executor.add_node(self)
+        # A twin on this machine would hold the claim. One elsewhere has to be listened for.
+        listening = 0 if os.environ[DISCOVERY] == "LOCALHOST" else _LISTENING_BEATS
+        while self.heartbeat.beats < listening and not interrupts.caught:
+            executor.spin_once(timeout_sec=0.1)
+        self.connect()
+        try:
+            while not (self.finished or self.heartbeat.ended or interrupts.caught):
+                executor.spin_once(timeout_sec=0.1)
+        finally:
+            self.heartbeat.say("done")
+            self.close()
+
+    def publisher(self, topic: Topic, readers: int = 1) -> Publish:
+        publisher = self.create_publisher(_TYPES[topic.type], topic.name, _QUEUE)
+        self._links.append(lambda: publisher.get_subscription_count() >= readers)
+        return lambda stamp, values: publisher.publish(topic.encode(stamp, values))
+
+    def subscribe(self, topic: Topic, take: Publish) -> None:
+        kind = _TYPES[topic.type]
+
+        def receive(data: bytes) -> None:
+            take(*(topic.decode(data) or topic.read(deserialize_message(data, kind))))
+
+        subscription = self.create_subscription(kind, topic.name, receive, _QUEUE, raw=True)
+        self._links.append(lambda: subscription.get_publisher_count() > 0)
+
+    def _is_connected(self) -> bool:
+        return bool(self._links) and all(link() for link in self._links)
+
+    def _declare(self) -> Setup:
+        """Validate the parameters that were given, and declare the rest with their defaults."""
+        wanted = PARAMETERS[self.role]
+        given = {
+            name: parameter.value
+            for name, parameter in self.get_parameters_by_prefix("").items()
+            if not name.startswith(_BUILT_IN)
+        }
+        for name in given:
+            if name.split(".")[0] not in wanted:
+                raise InputError(f"the {self.role} node has no parameter {name}")
+        options = {name: value for name, value in given.items() if name in GraphOptions.model_fields}
+        settings = {name: value for name, value in given.items() if name not in options}
+        setup = Setup.resolve(GraphOptions.parse(options), settings)
+
+        meanings = {name: meaning for name, _, meaning in setup.options.documented()}
+        for section, group in setup.config.sections.items():
+            meanings |= {name: meaning for name, _, meaning in group.documented(f"{section}.")}
+        for name, value in setup.parameters(wanted).items():
+            if name in given:
+                self.undeclare_parameter(name)
+            descriptor = ParameterDescriptor(
+                description=meanings.get(name, ""), read_only=True, dynamic_typing=value is None
+            )
+            self.declare_parameter(name, value, descriptor, ignore_override=True)
+        return setup

@@ -1,0 +1,38 @@
+"""The reactive behaviors as a node: `sensors` and `behavior` in; `cmd_vel` out."""
+
+import numpy as np
+
+from khepera_rl import topics
+from khepera_rl.nodes.base import GraphNode
+from khepera_rl.nodes.inbox import Inbox
+from khepera_rl.robots.model import SENSORS
+
+
+class BehaviorsNode(GraphNode):
+    role = "behaviors"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._behaviors = self.setup.behaviors()
+        self._sensors = np.zeros(SENSORS, np.float32)
+        self._episode = -1.0
+        self._readings, self._choices = Inbox(self._answer), Inbox(self._answer)
+
+    def connect(self) -> None:
+        self._publish = self.publisher(topics.CMD_VEL)
+        self.subscribe(topics.SENSORS, self._readings.put)
+        self.subscribe(topics.BEHAVIOR, self._choices.put)
+
+    def _answer(self) -> None:
+        while self._choices and self._readings.reaches(self._choices.first):
+            stamp, choice = self._choices.popleft()
+            if (values := self._readings.find(stamp)) is None:
+                continue
+            if values[SENSORS] != self._episode:
+                self._episode = values[SENSORS]
+                self._behaviors.reset()
+            forward = turn = 0.0
+            if 1 in choice:
+                self._sensors[:] = values[:SENSORS]
+                forward, turn = self._behaviors.command(choice.index(1), self._sensors)
+            self._publish(stamp, (forward, 0, 0, 0, 0, turn))

@@ -1,0 +1,40 @@
+"""ARAVQ as a node: `sensors` in; `concept`, `event` and `codebook` out."""
+
+import numpy as np
+
+from khepera_rl import topics
+from khepera_rl.nodes.base import GraphNode
+from khepera_rl.robots.model import SENSORS
+
+
+class EventExtractor(GraphNode):
+    role = "event_extractor"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._aravq = self.setup.aravq()
+        self._learning = bool(self._aravq.codebook.progress.learning)
+        self._sensors = np.zeros(SENSORS, np.float32)
+        self._episode, self._concept, self._reward = -1.0, 0, 0.0
+
+    def connect(self) -> None:
+        self._publish_concept = self.publisher(topics.CONCEPT)
+        self._publish_event = self.publisher(topics.EVENT)
+        self._publish_codebook = self.publisher(topics.CODEBOOK)
+        self.subscribe(topics.SENSORS, self._on_sensors)
+
+    def _on_sensors(self, stamp: int, values: topics.Values) -> None:
+        self._sensors[:] = values[:SENSORS]
+        episode, reward, terminated, truncated = values[SENSORS:]
+        first, last, learning = episode != self._episode, terminated or truncated, self._learning
+        concept = self._aravq.begin(self._sensors) if first else self._aravq.classify(self._sensors)
+        self._reward = 0.0 if first else self._reward + reward
+        if last and learning:
+            self._aravq.finish()
+            self._learning = bool(self._aravq.codebook.progress.learning)
+            self._publish_codebook(stamp, self._aravq.codebook.numbers)
+        is_event = bool(first or last or concept != self._concept)
+        if is_event:
+            self._publish_event(stamp, (concept, self._reward, terminated, truncated, episode))
+            self._episode, self._concept, self._reward = episode, concept, 0.0
+        self._publish_concept(stamp, (concept, is_event, learning))

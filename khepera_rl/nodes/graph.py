@@ -1,0 +1,98 @@
+"""The graph, described once for `khepera-rl run` and for `ros2 launch`."""
+
+import hashlib
+import importlib.util
+import json
+import os
+import re
+import socket
+import sys
+from dataclasses import dataclass, replace
+
+from khepera_rl.errors import InputError
+from khepera_rl.experiments.config import Layer
+from khepera_rl.experiments.folder import reserve
+from khepera_rl.nodes.options import GraphOptions
+from khepera_rl.nodes.setup import Setup
+
+PARAMETERS = {
+    "simulator": ("seed", "task", "robot", "controller", "learn", "random", "speed", "free_running"),
+    "event_extractor": ("events", "controller"),
+    "policy": (
+        *("seed", "task", "robot", "events", "learner", "training"),
+        *("controller", "learn", "random", "episodes", "out"),
+    ),
+    "behaviors": ("robot",),
+}
+"""The nodes, and the options and sections of settings that each declares."""
+
+LAUNCHER = "KHEPERA_RL_LAUNCHER"
+"""Holds the launcher's process id. Its nodes expect one another, and do not outlive it."""
+DISCOVERY = "ROS_AUTOMATIC_DISCOVERY_RANGE"
+_MAX_DOMAIN = 232
+
+
+@dataclass(frozen=True)
+class Graph:
+    setup: Setup
+    namespace: str
+    environment: dict[str, str]
+    """What the nodes need beyond the launcher's own environment."""
+    claim: socket.socket
+
+    @staticmethod
+    def prepare(options: GraphOptions, layers: list[Layer], namespace: str, network: bool) -> "Graph":
+        """Check everything, and compile what is needed, before any node starts."""
+        setup = Setup.resolve(options, *layers)
+        setup.config.world.require_reachable_goals()
+        require_ros()
+        namespace = "/" + namespace.strip("/")
+        if not re.fullmatch(r"/|(/[A-Za-z_]\w*)+", namespace, re.ASCII) or len(namespace) > 200:
+            raise InputError(f"{namespace} is not a ROS namespace: use letters, digits, _ and /")
+        held = claim(namespace, "graph")
+        setup.simulation()
+        setup.aravq()
+        setup.behaviors()
+        setup.decider()
+        if options.learning or options.out:
+            out = reserve(options.out, setup.config.task.name)
+            setup = replace(setup, options=options.model_copy(update={"out": str(out)}))
+        reach = os.environ.get(DISCOVERY) or ("SUBNET" if network else "LOCALHOST")
+        return Graph(setup, namespace, {DISCOVERY: reach, LAUNCHER: str(os.getpid())}, held)
+
+    def ros_arguments(self, node: str) -> list[str]:
+        arguments = ["-r", f"__ns:={self.namespace}"]
+        for name, value in self.setup.parameters(PARAMETERS[node]).items():
+            if value is not None:
+                arguments += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
+        return arguments
+
+
+def require_ros() -> None:
+    if sys.platform != "linux" or not importlib.util.find_spec("rclpy"):
+        raise InputError(
+            "the graph needs ROS 2 on Linux: source a ROS installation, or install the `ros` extra "
+            "(pip install '.[ros]' in the checkout)"
+        )
+
+
+def claim(namespace: str, role: str) -> socket.socket:
+    """Hold a name on this machine for as long as the socket, or its process, lives."""
+    domain = os.environ.get("ROS_DOMAIN_ID") or "0"
+    if not domain.isdecimal() or int(domain) > _MAX_DOMAIN:
+        raise InputError(f"ROS_DOMAIN_ID is {domain}, but it should be from 0 to {_MAX_DOMAIN}")
+    held = socket.socket(socket.AF_UNIX)
+    try:
+        name = hashlib.sha256(f"{int(domain)}{namespace}:{role}".encode()).hexdigest()
+        held.bind(f"\0khepera_rl/{name}")
+    except OSError:
+        held.close()
+        raise already_running(namespace, role) from None
+    return held
+
+
+def already_running(namespace: str, role: str) -> InputError:
+    return InputError(
+        f"another {role} is running in ROS domain {os.environ.get('ROS_DOMAIN_ID') or 0} and "
+        f"namespace {namespace}; stop it, or choose another ROS_DOMAIN_ID or namespace"
+    )

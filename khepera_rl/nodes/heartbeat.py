@@ -1,0 +1,71 @@
+"""How the nodes of a graph find one another, and notice a twin, a hang or the end."""
+
+import os
+import time
+import uuid
+from collections.abc import Callable
+
+from rclpy.node import Node
+from std_msgs.msg import String
+
+from khepera_rl.errors import KheperaError
+from khepera_rl.nodes.graph import LAUNCHER, PARAMETERS, already_running
+
+PERIOD = 0.2
+_START_SECONDS = 60
+_SILENT_SECONDS = {"policy": 4, "simulator": 5}
+"""How long each waits for a silent node. They differ so that only one of them reports it."""
+_LONGEST_SILENCE = 6
+
+
+class Heartbeat:
+    """Says `ROLE STATE AGE ID` on `heartbeat` from the node's own executor, and listens.
+
+    Time is counted in the node's own beats, so a graph that was suspended whole blames nobody.
+    """
+
+    def __init__(self, node: Node, role: str, is_connected: Callable[[], bool]) -> None:
+        self.beats = 0
+        self.ended = False
+        """Whether another node, or the launcher, has ended the run."""
+        self._node, self._role, self._is_connected = node, role, is_connected
+        self._id, self._born = uuid.uuid4().hex, time.monotonic()
+        self._launcher = int(os.environ.get(LAUNCHER, 0))
+        self._heard: dict[str, int] = {}
+        self._ready: set[str] = set()
+        self._publisher = node.create_publisher(String, "heartbeat", 10)
+        node.create_subscription(String, "heartbeat", self._hear, 50)
+        node.create_timer(PERIOD, self._beat)
+
+    @property
+    def all_ready(self) -> bool:
+        return self._ready >= PARAMETERS.keys()
+
+    def say(self, state: str) -> None:
+        age = time.monotonic() - self._born
+        self._publisher.publish(String(data=f"{self._role} {state} {age:.3f} {self._id}"))
+
+    def _beat(self) -> None:
+        self.beats += 1
+        self.say("ready" if self._is_connected() else "starting")
+        if self._launcher and os.getppid() != self._launcher:
+            self.ended = True
+        patience = _SILENT_SECONDS.get(self._role, _LONGEST_SILENCE)
+        for role, beat in self._heard.items():
+            if role != self._role and (self.beats - beat) * PERIOD > patience:
+                raise KheperaError(f"the {role} node has hung: it was silent for {patience} s")
+        if self._launcher and not self.all_ready and self.beats * PERIOD > _START_SECONDS + patience:
+            late = PARAMETERS.keys() - self._heard.keys() or PARAMETERS.keys() - self._ready
+            raise KheperaError(f"the {min(late)} node did not start")
+
+    def _hear(self, message: String) -> None:
+        role, state, age, sender = message.data.split()
+        if role == self._role and sender != self._id:
+            if float(age) > time.monotonic() - self._born:
+                raise already_running(self._node.get_namespace(), role)
+        elif state == "done":
+            self.ended = True
+        else:
+            self._heard[role] = self.beats
+            if state == "ready":
+                self._ready.add(role)

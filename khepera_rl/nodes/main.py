@@ -1,0 +1,57 @@
+"""The executables of the nodes. `python -m khepera_rl.nodes.main NAME` starts one too."""
+
+import functools
+import os
+import pkgutil
+import sys
+import traceback
+from typing import NoReturn
+
+from khepera_rl.errors import report
+from khepera_rl.interrupts import Interrupts
+
+CRASHED = 70
+"""The exit status of a node that could not say in one line why it ended."""
+
+_CLASSES = {
+    "simulator": "Simulator",
+    "event_extractor": "EventExtractor",
+    "policy": "Policy",
+    "behaviors": "BehaviorsNode",
+}
+
+
+def run_node(role: str) -> NoReturn:
+    # Ctrl-C reaches a node from the terminal and again from its launcher.
+    with Interrupts(impatient=False) as interrupts:
+        try:
+            status = report(lambda: _spin(role, interrupts), role)
+        except Exception:
+            traceback.print_exc()
+            status = CRASHED
+    sys.exit(status)
+
+
+def _spin(role: str, interrupts: Interrupts) -> int:
+    from khepera_rl.nodes.graph import DISCOVERY, require_ros
+
+    require_ros()
+    os.environ[DISCOVERY] = os.environ.get(DISCOVERY) or "LOCALHOST"
+    import rclpy
+
+    rclpy.init(signal_handler_options=rclpy.SignalHandlerOptions.NO)
+    try:
+        node = pkgutil.resolve_name(f"khepera_rl.nodes.{role}:{_CLASSES[role]}")()
+        try:
+            node.spin(interrupts)
+        finally:
+            node.destroy_node()
+    finally:
+        rclpy.shutdown()
+    return 0
+
+
+simulator, event_extractor, policy, behaviors = (functools.partial(run_node, r) for r in _CLASSES)
+
+if __name__ == "__main__":
+    run_node(sys.argv[1])

@@ -1,0 +1,41 @@
+"""The options of a graph, which `run` and the launch files share."""
+
+
+from pydantic import Field, model_validator
+
+from khepera_rl.settings import Settings
+
+DRIVEN_EPISODES = 50
+
+
+class GraphOptions(Settings):
+    controller: str | None = None
+    """A run whose controller drives, in place of learning from nothing."""
+    learn: bool = False
+    """Go on learning from the controller."""
+    random: bool = False
+    """Choose behaviors at random, to collect data."""
+    episodes: int | None = Field(None, ge=1, le=1_000_000)
+    """Stop after this many episodes. By default a learner stops when it has solved the task, and anything else after 50."""
+    speed: float = Field(0.0, ge=0, le=1000)
+    """Times real time. 0 is as fast as the nodes can go, or real time when free-running."""
+    free_running: bool = False
+    """Tick by the wall clock, as a robot does, and do not wait for the controller."""
+    out: str | None = None
+    """The folder for the run. By default, a learner gets a new one under runs/."""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> "GraphOptions":
+        if self.learn and self.random:
+            raise ValueError("learn and random exclude each other")
+        if 0 < self.speed < 0.01:
+            raise ValueError("speed should be 0, or at least 0.01")
+        return self
+
+    @property
+    def learning(self) -> bool:
+        return self.learn or not (self.controller or self.random)
+
+    @property
+    def episode_limit(self) -> int | None:
+        return self.episodes or (None if self.learning else DRIVEN_EPISODES)

@@ -1,0 +1,98 @@
+"""The learner or a controller as a node: `concept` and `event` in; `behavior` out.
+
+It also keeps the run: it shows progress, saves, prints the summary as JSON, and ends the graph.
+"""
+
+import json
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+from std_srvs.srv import Trigger
+
+from khepera_rl import topics
+from khepera_rl.control.aravq import Codebook
+from khepera_rl.experiments.folder import RunFolder, reserve
+from khepera_rl.experiments.session import SAVE_SECONDS
+from khepera_rl.interfaces import BEHAVIORS, RUNNING
+from khepera_rl.nodes.base import GraphNode
+from khepera_rl.nodes.inbox import Inbox
+from khepera_rl.progress import Progress
+
+
+class Policy(GraphNode):
+    role = "policy"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._decider = self.setup.decider()
+        self._concepts, self._events, self._codebooks = (Inbox(self._answer) for _ in range(3))
+        self._folder: RunFolder | None = None
+        self._progress = Progress(self.setup.config.task.name)
+        # The disk is slow at times, and a robot does not wait.
+        self._writer = ThreadPoolExecutor(max_workers=1)
+        self._writing: Future[None] | None = None
+        self._saved = 0.0
+
+    def connect(self) -> None:
+        options, config = self.setup.options, self.setup.config
+        if options.learning or options.out:
+            self._folder = RunFolder(reserve(options.out, config.task.name))
+            self._folder.write_config(config.dump())
+            self._folder.keep_episodes(0)
+        self._publish = self.publisher(topics.BEHAVIOR)
+        self.subscribe(topics.CONCEPT, self._concepts.put)
+        self.subscribe(topics.EVENT, self._events.put)
+        self.subscribe(topics.CODEBOOK, self._codebooks.put)
+        self.create_service(Trigger, "save", self._on_save)
+        self.create_timer(0.25, lambda: self._progress.show(self._decider.status))
+
+    def close(self) -> None:
+        with self._progress:
+            self._save().result()
+        summary = self._decider.session.summary() | self._decider.score()
+        run = self._folder and str(self._folder.path)
+        print(json.dumps(summary | {"run": run, "finished": self.finished}), flush=True)
+
+    def _answer(self) -> None:
+        decider = self._decider
+        while self._concepts:
+            stamp, (_, is_event, learning) = self._concepts[0]
+            if is_event and not self._events.reaches(stamp):
+                return
+            event = self._events.find(stamp) if is_event else None
+            ending = topics.ending_of(*event[2:4]) if event else RUNNING
+            if ending and learning:
+                if not self._codebooks.reaches(stamp):
+                    return
+                if (numbers := self._codebooks.find(stamp)) and decider.session.codebook:
+                    Codebook.overwrite(decider.session.codebook, numbers)
+            self._concepts.popleft()
+            decider.tick()
+            if ending:  # The robot is told to stop before the episode is learned from.
+                self._publish(stamp, [0] * len(BEHAVIORS))
+            if event:
+                decider.decide(int(event[4]), int(event[0]), event[1], ending)
+            if ending:
+                self._between_episodes()
+            else:
+                self._publish(stamp, [decider.behavior == each for each in range(len(BEHAVIORS))])
+
+    def _between_episodes(self) -> None:
+        self.finished = self._decider.finished
+        if time.monotonic() - self._saved > SAVE_SECONDS and (not self._writing or self._writing.done()):
+            self._save()
+
+    def _on_save(self, _: Any, response: Any) -> Any:
+        if self._folder:
+            self._save().result()
+        response.success = self._folder is not None
+        response.message = str(self._folder.path) if self._folder else "this run has no folder"
+        return response
+
+    def _save(self) -> Future[None]:
+        if self._writing:
+            self._writing.result()  # A full disk ends the run here.
+        write = self._decider.session.prepare_save(self._folder, self._decider.score())
+        self._writing, self._saved = self._writer.submit(write), time.monotonic()
+        return self._writing

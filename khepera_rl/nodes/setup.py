@@ -1,0 +1,92 @@
+"""From a graph's options and a user's settings to what each node works with."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from khepera_rl.control.aravq import Aravq, Codebook
+from khepera_rl.control.behaviors import Behaviors, ReactiveBehaviors
+from khepera_rl.errors import InputError
+from khepera_rl.experiments.config import Config, Layer, TrainingSettings
+from khepera_rl.experiments.controller import Controller
+from khepera_rl.experiments.evaluation import evaluation_seed
+from khepera_rl.experiments.live import Decider, Drive, rehearse
+from khepera_rl.experiments.episodes import episode_seeds
+from khepera_rl.robots.model import SENSORS, load_model
+from khepera_rl.sim.simulation import Simulation
+from khepera_rl.experiments.session import Session
+from khepera_rl.nodes.options import GraphOptions
+from khepera_rl.settings import flatten
+from khepera_rl.tasks.khepera import SOLVED_LIVE
+
+_DARK = np.zeros(SENSORS, np.float32)
+_LIVE_STEPS = 100_000
+"""Learning live gives up here, unless it is told otherwise: some hours of a simulator's time."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    options: GraphOptions
+    config: Config
+    controller: Controller | None
+
+    @staticmethod
+    def resolve(options: GraphOptions, *layers: Layer) -> "Setup":
+        # What was right for the controller's training says nothing about this run.
+        fresh = {"training": TrainingSettings(max_steps=_LIVE_STEPS).model_dump()}
+        in_pybullet = {"robot.backend": "bullet"}
+        if options.controller is None:
+            config = Config.resolve({"task": "tmaze"} | fresh, in_pybullet, *layers)
+            return Setup(options, config, None)
+        controller = Controller.load(options.controller)
+        if controller.codebook is None:
+            task = controller.config.task.name
+            raise InputError(f"{options.controller} learned {task}, and cannot drive a robot")
+        return Setup(options, controller.adapt(fresh, in_pybullet, *layers), controller)
+
+    @property
+    def episode_seed(self) -> int:
+        """Learning meets the episodes that `train` would, and driving those of `evaluate`."""
+        return self.config.seed if self.options.learning else evaluation_seed(self.config.seed)
+
+    def simulation(self) -> Simulation:
+        simulation = Simulation.create(self.config.world, self.config.robot)
+        # Each part is used once as it is made, so that no tick has to wait for numba.
+        simulation.reset(episode_seeds(0, 0)[0])
+        simulation.tick(0.0, 0.0)
+        simulation.response.brightness(1.0, 1.0, 1.0)
+        return simulation
+
+    def aravq(self) -> Aravq:
+        spare = Aravq.create(self.config.events, Codebook.create())
+        spare.begin(_DARK)
+        spare.classify(_DARK)
+        spare.finish()
+        learned = self.controller and self.controller.codebook
+        return Aravq.create(self.config.events, learned or Codebook.create())
+
+    def behaviors(self) -> Behaviors:
+        behaviors = ReactiveBehaviors.create(load_model(self.config.robot.name))
+        behaviors.reset()
+        behaviors.command(0, _DARK)
+        return behaviors
+
+    def decider(self) -> Decider:
+        options, session = self.options, self._session()
+        rehearse(self.config, options.learning)
+        return Decider(session, options.episode_limit)
+
+    def parameters(self, wanted: tuple[str, ...]) -> dict[str, Any]:
+        """The options and settings that have these names, or lie in these sections."""
+        every = self.options.model_dump() | flatten(self.config.dump())
+        return {name: value for name, value in every.items() if name.split(".")[0] in wanted}
+
+    def _session(self) -> Session | Drive:
+        if not self.options.learning:
+            return Drive(self.config, self.controller, self.options.random)
+        session = Session(self.config, None, SOLVED_LIVE)
+        if self.controller and self.options.controller:
+            session.go_on_from(Path(self.options.controller), self.controller)
+        return session

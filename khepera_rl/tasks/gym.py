@@ -1,0 +1,131 @@
+"""Any Gymnasium environment with Discrete actions, as a task."""
+
+import math
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+from pydantic import Field
+
+from khepera_rl.errors import InputError
+from khepera_rl.interfaces import RUNNING, TERMINATED, TRUNCATED, Criterion, Encoding, TaskSpec
+from khepera_rl.tasks.base import TaskSettings
+
+Env = gymnasium.Env
+PREFIX = "gym:"
+MAX_INPUTS, MAX_ACTIONS = 4096, 1024
+_UNSTATED_LIMIT = 10_000
+_CHECK_EPISODES = 100
+
+
+class GymSettings(TaskSettings):
+    """A Gymnasium environment with Discrete actions. `gym:MODULE:ID` imports a module first."""
+
+    step_limit: int | None = Field(None, ge=1, le=10_000_000)
+    """Steps until an episode is cut short. By default the environment's limit, or else 10,000."""
+    solved_return: float | None = None
+    """The mean return of 100 episodes that solves it. By default its `reward_threshold`."""
+    options: dict[str, Any] = Field(default_factory=dict)
+    """Arguments for `gymnasium.make`."""
+
+    def create(self) -> tuple["GymTask", TaskSpec]:
+        name = self.name.removeprefix(PREFIX)
+        if name.startswith("<"):
+            raise InputError(f"{name} was a Python object; pass it to khepera_rl's functions again")
+        try:
+            env = gymnasium.make(name, max_episode_steps=self.step_limit, **self.options)
+        except (gymnasium.error.Error, ImportError, TypeError, ValueError) as error:
+            raise InputError(f"cannot make {self.name}: {str(error).splitlines()[0]}") from None
+        return self.wrap(env)
+
+    def wrap(self, env: gymnasium.Env[Any, Any]) -> tuple["GymTask", TaskSpec]:
+        actions, stated = env.action_space, env.spec
+        if not isinstance(actions, spaces.Discrete):
+            kind = type(actions).__name__
+            raise InputError(f"{self.name} has {kind} actions, and the learners need Discrete ones")
+        encoding = _encoding(env.observation_space)
+        if encoding.size > MAX_INPUTS or actions.n > MAX_ACTIONS:
+            raise InputError(
+                f"{self.name} has {encoding.size:,} inputs and {actions.n:,} actions; "
+                f"the limits are {MAX_INPUTS:,} and {MAX_ACTIONS:,}"
+            )
+        # Our own environments state more than Gymnasium has a place for.
+        ours: TaskSpec | None = getattr(env.unwrapped, "task_spec", None)
+        threshold = self.solved_return
+        if threshold is None and stated:
+            threshold = stated.reward_threshold
+        criterion = ours.criterion if ours else None
+        if threshold is not None:
+            criterion = Criterion(_CHECK_EPISODES, float(threshold), "reward")
+        limit = self.step_limit or (stated and stated.max_episode_steps) or (ours and ours.step_limit)
+        spec = TaskSpec(
+            encoding, int(actions.n), limit or _UNSTATED_LIMIT, criterion, first_action=int(actions.start)
+        )
+        return GymTask(env, spec), spec
+
+
+def name_of(env: object) -> str:
+    """An object may have been wrapped or configured in any way, so its name cannot make it again."""
+    if not isinstance(env, Env):
+        raise InputError(f"a task is a name, a file or a gymnasium.Env, not {type(env).__name__}")
+    return f"{PREFIX}<{env.spec.id if env.spec else type(env.unwrapped).__name__}>"
+
+
+class GymTask:
+    def __init__(self, env: gymnasium.Env[Any, Any], spec: TaskSpec) -> None:
+        self.observation = np.zeros(spec.inputs, np.float32)
+        self._env, self._spec = env, spec
+        self._steps, self._return = 0, 0.0
+        self._info: dict[str, Any] = {}
+
+    def reset(self, seed: int) -> None:
+        # Many environments hand the seed to generators that take only 32 bits.
+        observation, self._info = self._env.reset(seed=seed % 2**32)
+        self._steps, self._return = 0, 0.0
+        self._show(observation)
+
+    def step(self, action: int) -> tuple[float, int]:
+        observation, paid, terminated, truncated, self._info = self._env.step(
+            action + self._spec.first_action
+        )
+        reward = float(paid)
+        if not abs(reward) < 1e30:
+            raise InputError(f"the environment gave a reward of {reward}")
+        self._steps += 1
+        self._return += reward
+        self._show(observation)
+        if terminated:
+            return reward, TERMINATED
+        return reward, TRUNCATED if truncated or self._steps >= self._spec.step_limit else RUNNING
+
+    def outcome(self) -> tuple[float, int]:
+        """Success is what `info["is_success"]` says, or else a return that meets the criterion."""
+        criterion = self._spec.criterion
+        met = self._return >= criterion.threshold if criterion else math.nan
+        return float(self._info.get("is_success", met)), self._steps
+
+    def _show(self, observation: Any) -> None:
+        try:
+            self._spec.encoding.write(observation, self.observation)
+        except (ValueError, TypeError, LookupError) as error:
+            raise InputError(f"the environment's observation is outside its space: {error}") from None
+
+
+def _encoding(space: spaces.Space[Any]) -> Encoding:
+    def whole(parts: Any) -> Encoding:
+        encoded = tuple((key, _encoding(part)) for key, part in parts)
+        return Encoding("parts", sum(part.size for _, part in encoded), parts=encoded)
+
+    match space:
+        case spaces.Discrete():
+            return Encoding("one_hot", int(space.n), int(space.start))
+        case spaces.Box() | spaces.MultiBinary():
+            return Encoding("values", math.prod(space.shape))
+        case spaces.Dict():
+            return whole(space.items())
+        case spaces.Tuple():
+            return whole(enumerate(space))
+        case spaces.MultiDiscrete():
+            return whole((index, space[index]) for index in range(len(space.nvec)))
+    raise InputError(f"observations of the space {type(space).__name__} have no fixed size")

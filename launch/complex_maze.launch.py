@@ -1,0 +1,9 @@
+"""The four nodes in `complex-maze`. `--show-args` lists the arguments."""
+
+from launch import LaunchDescription
+
+from khepera_rl.nodes.launching import describe
+
+
+def generate_launch_description() -> LaunchDescription:
+    return describe("complex-maze")
