@@ -26,7 +26,7 @@ def train(
     out: Location | None = None,
     settings: Mapping[str, Any] | None = None,
 ) -> Run:
-    """Learn a task: a name or file as the command takes it, or an environment with Discrete actions.
+    """Learn a task: what the command takes, or an environment with Discrete actions.
 
     The run is written to `out`, if there is one. Ctrl-C saves before it raises KeyboardInterrupt.
     """
@@ -68,7 +68,7 @@ def evaluate(
     seed: int = 0,
     settings: Mapping[str, Any] | None = None,
 ) -> dict[str, Any]:
-    """What `evaluate --json` prints: greedy episodes on fresh seeds, by default of the run's task."""
+    """What `evaluate --json` prints: greedy episodes on fresh seeds."""
     if isinstance(run, Run):
         run = run.policy
     controller = run if isinstance(run, Controller) else load(run)

@@ -22,7 +22,9 @@ class Progress:
         if sys.stderr.isatty():
             words = TextColumn("{task.description}", markup=False)
             columns = BarColumn(bar_width=20), TimeElapsedColumn(), words
-            self._bar = Bar(*columns, console=Console(stderr=True), transient=True, auto_refresh=False)
+            self._bar = Bar(
+                *columns, console=Console(stderr=True), transient=True, auto_refresh=False
+            )
             self._task = self._bar.add_task(title, total=None)
 
     def __enter__(self) -> "Progress":

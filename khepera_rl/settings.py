@@ -37,14 +37,15 @@ class Settings(pydantic.BaseModel):
             group: Any = cls
             for part in fault["loc"][:-1]:
                 group = group.model_fields[part].annotation
-            raise InputError(f"unknown setting {name}; {hint(fault['loc'][-1], group.model_fields)}")
+            raise InputError(
+                f"unknown setting {name}; {hint(fault['loc'][-1], group.model_fields)}"
+            )
         if fault["type"] == "missing":
             raise InputError(f"{name} is missing")
         if fault["type"] == "value_error":
             raise InputError(f"{name}: {fault['ctx']['error']}".removeprefix(": "))
         reason = "should be a group of settings" if fault["type"] == "model_type" else fault["msg"]
         raise InputError(f"{name} is {fault['input']!r:.60}, but {reason.replace('Input', 'it')}")
-
 
     def documented(self, prefix: str = "") -> Iterator[tuple[str, Any, str]]:
         """Each value's dotted name, the value, and what it means."""

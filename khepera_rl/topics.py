@@ -13,7 +13,13 @@ from typing import Any
 
 from khepera_rl.errors import InputError
 from khepera_rl.interfaces import (
-    BEHAVIORS, MAX_CONCEPTS, RUNNING, SENSOR_NAMES, TERMINATED, TRUNCATED)
+    BEHAVIORS,
+    MAX_CONCEPTS,
+    RUNNING,
+    SENSOR_NAMES,
+    TERMINATED,
+    TRUNCATED,
+)
 
 NUMBERS, TWIST = "sensor_msgs/msg/JointState", "geometry_msgs/msg/TwistStamped"
 SECOND = 10**9
@@ -81,7 +87,10 @@ CMD_VEL = Topic(
 CODEBOOK_PROGRESS = ("concepts", "learning", "episodes", "quiet_episodes")
 CODEBOOK = Topic(
     "codebook",
-    (*CODEBOOK_PROGRESS, *(f"{row}/{name}" for row in range(MAX_CONCEPTS) for name in SENSOR_NAMES)),
+    (
+        *CODEBOOK_PROGRESS,
+        *(f"{row}/{name}" for row in range(MAX_CONCEPTS) for name in SENSOR_NAMES),
+    ),
 )
 
 

@@ -21,7 +21,13 @@ backend = click.option(
 def settings(function: F) -> F:
     for option in (
         as_json,
-        click.option("--set", "assignments", multiple=True, metavar="SECTION.KEY=VALUE", help="Change a setting; `list` shows them. Repeatable."),
+        click.option(
+            "--set",
+            "assignments",
+            multiple=True,
+            metavar="SECTION.KEY=VALUE",
+            help="Change a setting; `list` shows them. Repeatable.",
+        ),
         click.option("--config", metavar="FILE", help="Settings, such as a run's config.yaml."),
         click.option("--seed", type=int, metavar="N", help="The seed; 0 by default."),
     ):

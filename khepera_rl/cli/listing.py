@@ -53,11 +53,17 @@ def _catalogue() -> dict[str, dict[str, Any]]:
 
     return {
         "worlds": {
-            name: brief(file.read_text().splitlines()[0].lstrip("# ")) for name, file in WORLDS.items()
+            name: brief(file.read_text().splitlines()[0].lstrip("# "))
+            for name, file in WORLDS.items()
         },
-        "tasks": {name: entry(kind(name=name), "task") for name, kind in (TASKS | {"gym:ID": GymSettings}).items()},
+        "tasks": {
+            name: entry(kind(name=name), "task")
+            for name, kind in (TASKS | {"gym:ID": GymSettings}).items()
+        },
         "learners": {name: entry(kind(name=name), "learner") for name, kind in LEARNERS.items()},
-        "robots": {name: brief(f"{2000 * load_model(name).radius:.0f} mm wide.") for name in MODELS},
+        "robots": {
+            name: brief(f"{2000 * load_model(name).radius:.0f} mm wide.") for name in MODELS
+        },
         "settings": {
             "training": entry(TrainingSettings(), "training"),
             "world": entry(Config.resolve({"task": "tmaze"}).task, "task"),

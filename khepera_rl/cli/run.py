@@ -50,7 +50,9 @@ def run(
     from khepera_rl.nodes.graph import Graph
     from khepera_rl.nodes.supervisor import supervise
 
-    chosen = given(task=world, learner=learner, robot=robot, seed=seed, training__max_steps=max_steps)
+    chosen = given(
+        task=world, learner=learner, robot=robot, seed=seed, training__max_steps=max_steps
+    )
     layers = [*user_layers(config, assignments), chosen]
     graph = Graph.prepare(GraphOptions.parse(given(**options)), layers, namespace, network)
     outcome = supervise(graph)

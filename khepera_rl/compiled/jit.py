@@ -19,6 +19,7 @@ from numba.core.typing import templates
 from khepera_rl.compiled.cache import SharedCache
 
 T = TypeVar("T")
+Whole = TypeVar("Whole", bound=tuple[Any, ...])
 F = TypeVar("F", bound=Callable[..., Any])
 
 Scalars = Any
@@ -64,9 +65,9 @@ def compiled(cls: type[T]) -> type[T]:
     return cls
 
 
-def assemble(whole: T) -> T:
+def assemble(whole: Whole) -> Whole:
     """A compiled tuple as it is, or its interpreted twin if a part, like pybullet, is Python's."""
-    return whole if _classes(whole) is not None else _twin(type(whole))(*cast(Any, whole))
+    return whole if _classes(whole) is not None else _twin(cast(Any, type(whole)))(*whole)
 
 
 def fused(loop: F) -> F:

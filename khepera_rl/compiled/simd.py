@@ -82,8 +82,8 @@ def _lanewise(emit: Callable[..., Any]) -> Any:
 def _operator(symbols: list[Any], emit: Callable[..., Any], is_mask: bool = False) -> None:
     for symbol in symbols:
         type_callable(symbol)(lambda _: lambda a, b: _like(a, b, is_mask=is_mask))
-        for a, b in (_Vector, _Vector), (_Vector, types.Number), (types.Number, _Vector):
-            lower_builtin(symbol, a, b)(_lanewise(emit))
+        for kinds in (_Vector, _Vector), (_Vector, types.Number), (types.Number, _Vector):
+            lower_builtin(symbol, *kinds)(_lanewise(emit))
 
 
 _operator([operator.add, operator.iadd], ir.IRBuilder.fadd)

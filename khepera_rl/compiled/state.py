@@ -30,6 +30,10 @@ def restore(whole: Any, name: str, arrays: Mapping[str, np.ndarray]) -> None:
         target[...] = saved
 
 
+def shapes(whole: Any) -> list[tuple[int, ...]]:
+    return [array.shape for _, array, _ in _leaves(whole, "")]
+
+
 def is_finite(arrays: Arrays) -> bool:
     return all(np.isfinite(array).all() for array in arrays.values() if array.dtype.kind == "f")
 

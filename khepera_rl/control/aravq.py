@@ -65,7 +65,7 @@ class Codebook(NamedTuple):
         names = codebook.progress.dtype.names
         for name, number in zip(names, numbers, strict=False):
             codebook.progress[name] = number
-        codebook.models[:, :SENSORS].flat = numbers[len(names) :]
+        codebook.models[:, :SENSORS].flat[:] = numbers[len(names) :]
 
 
 @compiled

@@ -22,7 +22,7 @@ from khepera_rl.robots.model import (
 CORRIDOR, LEFT_WALL, RIGHT_WALL = range(3)
 
 _OPEN, _CLEAR, _BLOCKED = 0.5, 0.2, 0.7
-"""Readings under which a side is open and a direction clear, and over which the front is blocked."""
+"""Readings under which a side is open and a direction clear, and over which it is blocked."""
 _ARC = 0.39
 """The radius of a turn into an opening, in corridor widths."""
 _REPULSION = 0.8

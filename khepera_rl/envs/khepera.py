@@ -64,7 +64,9 @@ class KheperaEnv(EpisodicEnv):
 
         readings = spaces.Box(0, 1, (SENSORS,), np.float32)
         wheels = spaces.Box(-1, 1, (2,), np.float32)
-        self.observation_space = spaces.Discrete(self.task_spec.inputs) if level == "events" else readings
+        self.observation_space = (
+            spaces.Discrete(self.task_spec.inputs) if level == "events" else readings
+        )
         self.action_space = wheels if level == "sensors" else spaces.Discrete(len(BEHAVIORS))
 
     def _begin(self, seed: int) -> None:

@@ -1,4 +1,4 @@
-"""Files that are whole or absent, and the versioned `.npz` format of checkpoints and controllers."""
+"""Files that are whole or absent, and the versioned format of checkpoints and controllers."""
 
 import contextlib
 import json

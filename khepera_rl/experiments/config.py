@@ -51,7 +51,7 @@ class Config:
 
     @staticmethod
     def resolve(*layers: Layer) -> "Config":
-        """Later layers win. One that names another task or learner drops the earlier one's settings."""
+        """Later layers win. Naming another task or learner drops the earlier one's settings."""
         flat: dict[str, Any] = {}
         for layer in map(_flat, layers):
             for section in "task", "learner":
@@ -67,7 +67,9 @@ class Config:
         if name not in LEARNERS:
             raise InputError(f"unknown learner {name}; {hint(name, LEARNERS)}")
         learner = LEARNERS[name].parse(sections.learner, "learner")
-        return Config(sections.seed, task, learner, sections.training, sections.robot, sections.events)
+        return Config(
+            sections.seed, task, learner, sections.training, sections.robot, sections.events
+        )
 
     @property
     def max_steps(self) -> int:
@@ -81,11 +83,17 @@ class Config:
 
     def dump(self) -> dict[str, Any]:
         """Every value, so that resolving it again needs no other file."""
-        return {"seed": self.seed} | {name: group.model_dump() for name, group in self.sections.items()}
+        return {"seed": self.seed} | {
+            name: group.model_dump() for name, group in self.sections.items()
+        }
 
     @property
     def sections(self) -> dict[str, Settings]:
-        common = {"task": self.task, "learner": self.learner, "training": self.training}
+        common: dict[str, Settings] = {
+            "task": self.task,
+            "learner": self.learner,
+            "training": self.training,
+        }
         robot = {"robot": self.robot, "events": self.events}
         return {**common, **robot} if isinstance(self.task, World) else common
 
@@ -104,6 +112,10 @@ def user_layers(file: str | None, assignments: Iterable[str]) -> list[Layer]:
             raise InputError(f"{assignment} should have the form section.key=value")
         layers.append({name.strip().lower(): parse_yaml(text, f"the value of {name}")})
     return layers
+
+
+def names_task(layer: Layer) -> bool:
+    return "task.name" in _flat(layer)
 
 
 def _flat(layer: Layer) -> dict[str, Any]:

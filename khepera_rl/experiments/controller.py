@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pydantic
 
-from khepera_rl.compiled.state import Arrays, is_finite, restore, snapshot
+from khepera_rl.compiled.state import Arrays, is_finite, restore, shapes, snapshot
 from khepera_rl.control.aravq import Codebook
 from khepera_rl.errors import InputError
 from khepera_rl.experiments.archive import reading_archive, write_archive
-from khepera_rl.experiments.config import Config, Layer
+from khepera_rl.experiments.config import Config, Layer, names_task
 from khepera_rl.experiments.folder import CONFIG, CONTROLLER
 from khepera_rl.interfaces import RUNNING, Agent, TaskSpec
 from khepera_rl.maps.world import World
@@ -52,12 +52,17 @@ class Controller:
 
     def adapt(self, *layers: Layer) -> Config:
         """The settings under which it was trained, with a user's changes where they make sense."""
-        trained = self.config
-        config = Config.resolve(trained.dump(), {"seed": 0}, *layers)
+        trained, stored = self.config, self.config.dump() | {"seed": 0}
+        if any(map(names_task, layers)):  # Then its file is read afresh.
+            del stored["task"]
+        config = Config.resolve(stored, *layers)
         if isinstance(config.task, World) != isinstance(trained.task, World):
             raise InputError(f"a controller for {trained.task.name} cannot do {config.task.name}")
-        if config.learner.name != trained.learner.name:
-            raise InputError(f"the controller's learner is {trained.learner.name}, and must stay so")
+        if config.learner != trained.learner:
+            before, after = (each.learner.create(self.spec, 0) for each in (trained, config))
+            if type(before) is not type(after) or shapes(before) != shapes(after):
+                name = next(k for k, v in config.learner if v != getattr(trained.learner, k))
+                raise InputError(f"learner.{name} cannot change in a controller that is trained")
         return config
 
     def reset(self) -> None:

@@ -59,7 +59,7 @@ def play(
 
 
 class Player:
-    """Plays in slices of about a tenth of a second, so that its caller can show progress or stop."""
+    """Plays in slices of about a tenth of a second, so that its caller can report or stop."""
 
     def __init__(self, task: Task, seed: int, discount: float = DISCOUNT) -> None:
         self._task, self._seed, self._discount = task, seed, discount
@@ -67,7 +67,9 @@ class Player:
 
     def play_some(self, agent: Agent, first: int, batch: Batch) -> np.ndarray:
         began, steps = work_seconds(), min(batch.steps, self._slices.get(type(agent), 1))
-        log = play(self._task, agent, self._seed, first, batch._replace(steps=steps), self._discount)
+        log = play(
+            self._task, agent, self._seed, first, batch._replace(steps=steps), self._discount
+        )
         affordable = int(log["steps"].sum() * _SLICE_SECONDS / (work_seconds() - began))
         self._slices[type(agent)] = max(affordable, 1)
         return log

@@ -56,7 +56,9 @@ def _task_for(
 ) -> tuple[Task, TaskSpec]:
     own = controller.spec
     if controller.codebook:
-        return KheperaTask.create(config.world, config.robot, config.events, controller.codebook), own
+        return KheperaTask.create(
+            config.world, config.robot, config.events, controller.codebook
+        ), own
     assert isinstance(config.task, TaskSettings)
     task, spec = ready or config.task.create()
     if (spec.inputs, spec.actions) != (own.inputs, own.actions):

@@ -14,7 +14,15 @@ from khepera_rl.experiments.controller import Controller
 from khepera_rl.experiments.episodes import DISCOUNT, EPISODE, Batch, episode_seeds, statistics
 from khepera_rl.experiments.folder import RunFolder, episode_rows
 from khepera_rl.experiments.session import Session
-from khepera_rl.interfaces import BEHAVIORS, MAX_CONCEPTS, RUNNING, TERMINATED, Agent, Encoding, TaskSpec
+from khepera_rl.interfaces import (
+    BEHAVIORS,
+    MAX_CONCEPTS,
+    RUNNING,
+    TERMINATED,
+    Agent,
+    Encoding,
+    TaskSpec,
+)
 from khepera_rl.progress import Status
 from khepera_rl.robots.model import TICK
 from khepera_rl.tasks.khepera import SOLVED_LIVE
@@ -113,7 +121,9 @@ class Decider:
             self._discounted += DISCOUNT**self._steps * reward
             self._steps += 1
             if ending != RUNNING:
-                self._end(ending == TERMINATED and self.session.config.world.rewards.is_success(reward))
+                self._end(
+                    ending == TERMINATED and self.session.config.world.rewards.is_success(reward)
+                )
         else:
             return
         self.behavior = self._agent.act() if ending == RUNNING and not self.finished else None
@@ -148,7 +158,9 @@ def rehearse(config: Config, learning: bool) -> None:
     learner = config.learner.create(TaskSpec(Encoding("one_hot", 1), len(BEHAVIORS), 1, None), 0)
     observation = np.zeros(MAX_CONCEPTS, np.float32)
     wanderer = Wanderer.create(config.events, Codebook.create())
-    agents: list[Agent] = [wanderer, learner.policy, learner] if learning else [wanderer, learner.policy]
+    agents: list[Agent] = (
+        [wanderer, learner.policy, learner] if learning else [wanderer, learner.policy]
+    )
     for agent in agents:
         agent.begin(episode_seeds(0, 0)[1], observation)
         agent.observe(agent.act(), 0.0, observation, TERMINATED)

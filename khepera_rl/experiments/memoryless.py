@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from khepera_rl.compiled.jit import Scalars, compiled, scalars
-from khepera_rl.interfaces import BEHAVIORS
 from khepera_rl.experiments.episodes import Batch, play
-from khepera_rl.interfaces import Task
+from khepera_rl.interfaces import BEHAVIORS, Task
 
 _CANDIDATES = 3**8
 """Up to this many policies are all tried. Past it, a sample is, and its best are then varied."""
@@ -25,7 +24,7 @@ class Lookup(NamedTuple):
         self.observe(0, 0.0, observation, 0)
 
     def act(self) -> int:
-        return self.table[self.scratch.concept]  # type: ignore[no-any-return]
+        return self.table[self.scratch.concept]
 
     def observe(self, action: int, reward: float, observation: np.ndarray, ending: int) -> None:
         now = self.scratch
@@ -36,7 +35,10 @@ class Lookup(NamedTuple):
 
 def best_memoryless(task: Task, concepts: int, seed: int) -> tuple[list[int], float]:
     """The best table found, and its success on episodes that played no part in choosing it."""
-    agent, generator = Lookup(np.zeros(concepts, int), scalars(concept=0)), np.random.default_rng(seed)
+    agent, generator = (
+        Lookup(np.zeros(concepts, int), scalars(concept=0)),
+        np.random.default_rng(seed),
+    )
     played = 0
 
     def success(table: np.ndarray, episodes: int) -> float:

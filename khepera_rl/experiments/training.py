@@ -21,7 +21,6 @@ from khepera_rl.settings import flatten, read_yaml
 from khepera_rl.tasks.khepera import SOLVED, KheperaTask
 
 
-
 @dataclass(frozen=True)
 class Run:
     """A finished training run. Each key of its summary is an attribute too."""
@@ -47,7 +46,12 @@ class Run:
 class Training:
     """A run that is ready to begin: every setting has been checked, and nothing written."""
 
-    def __init__(self, config: Config, ready: tuple[Task, TaskSpec] | None = None, progress: Progress | None = None) -> None:
+    def __init__(
+        self,
+        config: Config,
+        ready: tuple[Task, TaskSpec] | None = None,
+        progress: Progress | None = None,
+    ) -> None:
         self._progress = progress
         self._task: Task
         if isinstance(config.task, World):

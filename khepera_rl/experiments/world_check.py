@@ -3,10 +3,10 @@
 from typing import Any
 
 from khepera_rl.compiled.random import derive
-from khepera_rl.interfaces import BEHAVIORS
 from khepera_rl.experiments.concepts import learn_concepts
 from khepera_rl.experiments.config import Config
 from khepera_rl.experiments.memoryless import best_memoryless
+from khepera_rl.interfaces import BEHAVIORS
 from khepera_rl.maps.grid import Grid
 from khepera_rl.tasks.khepera import KheperaTask
 

@@ -2,8 +2,10 @@
 
 from khepera_rl.learners.base import LearnerSettings
 from khepera_rl.learners.online.learner import OnlineSettings
+from khepera_rl.learners.replay.learner import ReplaySettings
 
 LEARNERS: dict[str, type[LearnerSettings]] = {
+    "replay": ReplaySettings,
     "online": OnlineSettings,
 }
-DEFAULT_LEARNER = "online"
+DEFAULT_LEARNER = "replay"

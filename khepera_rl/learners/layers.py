@@ -32,7 +32,7 @@ def dot(weights: np.ndarray, row: int, sources: np.ndarray, at: int) -> float:
     for column in range(0, columns, simd.WIDTH):
         weight = simd.load(weights, row * columns + column)
         total = simd.fma(weight, simd.load(sources, at + column), total)
-    return simd.total(total)  # type: ignore[no-any-return]
+    return simd.total(total)
 
 
 @inline

@@ -106,7 +106,9 @@ class Grid:
         for place in self.find(LAMPS + ALWAYS_LIT):
             x, y = centre(place)
             for down, right in self._exits(place):
-                lamps.append((x + right * cell / 2, y - down * cell / 2, right, -down, number(place)))
+                lamps.append(
+                    (x + right * cell / 2, y - down * cell / 2, right, -down, number(place))
+                )
         return Layout(
             (len(self.rows[0]) * cell, len(self.rows) * cell),
             self._walls() * cell,

@@ -28,7 +28,7 @@ _BUILT_IN = ("use_sim_time", "start_type_description_service", "qos_overrides")
 Publish = Callable[[int, Values], None]
 
 
-class GraphNode(Node):  # type: ignore[misc]
+class GraphNode(Node):
     role: ClassVar[str]
 
     def __init__(self) -> None:
@@ -89,7 +89,9 @@ class GraphNode(Node):  # type: ignore[misc]
         for name in given:
             if name.split(".")[0] not in wanted:
                 raise InputError(f"the {self.role} node has no parameter {name}")
-        options = {name: value for name, value in given.items() if name in GraphOptions.model_fields}
+        options = {
+            name: value for name, value in given.items() if name in GraphOptions.model_fields
+        }
         settings = {name: value for name, value in given.items() if name not in options}
         setup = Setup.resolve(GraphOptions.parse(options), settings)
 

@@ -16,7 +16,16 @@ from khepera_rl.nodes.options import GraphOptions
 from khepera_rl.nodes.setup import Setup
 
 PARAMETERS = {
-    "simulator": ("seed", "task", "robot", "controller", "learn", "random", "speed", "free_running"),
+    "simulator": (
+        "seed",
+        "task",
+        "robot",
+        "controller",
+        "learn",
+        "random",
+        "speed",
+        "free_running",
+    ),
     "event_extractor": ("events", "controller"),
     "policy": (
         *("seed", "task", "robot", "events", "learner", "training"),
@@ -41,7 +50,9 @@ class Graph:
     claim: socket.socket
 
     @staticmethod
-    def prepare(options: GraphOptions, layers: list[Layer], namespace: str, network: bool) -> "Graph":
+    def prepare(
+        options: GraphOptions, layers: list[Layer], namespace: str, network: bool
+    ) -> "Graph":
         """Check everything, and compile what is needed, before any node starts."""
         setup = Setup.resolve(options, *layers)
         setup.config.world.require_reachable_goals()

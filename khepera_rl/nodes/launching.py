@@ -40,7 +40,9 @@ _running: list[Graph] = []
 
 def describe(world: str) -> LaunchDescription:
     arguments = [
-        DeclareLaunchArgument(name, default_value="" if value is None else str(value), description=meaning)
+        DeclareLaunchArgument(
+            name, default_value="" if value is None else str(value), description=meaning
+        )
         for group in (_Arguments(world=world), GraphOptions())
         for name, value, meaning in group.documented()
     ]

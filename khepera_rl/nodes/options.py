@@ -1,6 +1,5 @@
 """The options of a graph, which `run` and the launch files share."""
 
-
 from pydantic import Field, model_validator
 
 from khepera_rl.settings import Settings
@@ -16,7 +15,7 @@ class GraphOptions(Settings):
     random: bool = False
     """Choose behaviors at random, to collect data."""
     episodes: int | None = Field(None, ge=1, le=1_000_000)
-    """Stop after this many episodes. By default a learner stops when it has solved the task, and anything else after 50."""
+    """Stop after this many episodes. By default: when solved if learning, and else after 50."""
     speed: float = Field(0.0, ge=0, le=1000)
     """Times real time. 0 is as fast as the nodes can go, or real time when free-running."""
     free_running: bool = False

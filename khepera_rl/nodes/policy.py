@@ -80,7 +80,9 @@ class Policy(GraphNode):
 
     def _between_episodes(self) -> None:
         self.finished = self._decider.finished
-        if time.monotonic() - self._saved > SAVE_SECONDS and (not self._writing or self._writing.done()):
+        if time.monotonic() - self._saved > SAVE_SECONDS and (
+            not self._writing or self._writing.done()
+        ):
             self._save()
 
     def _on_save(self, _: Any, response: Any) -> Any:

@@ -11,14 +11,14 @@ from khepera_rl.control.behaviors import Behaviors, ReactiveBehaviors
 from khepera_rl.errors import InputError
 from khepera_rl.experiments.config import Config, Layer, TrainingSettings
 from khepera_rl.experiments.controller import Controller
+from khepera_rl.experiments.episodes import episode_seeds
 from khepera_rl.experiments.evaluation import evaluation_seed
 from khepera_rl.experiments.live import Decider, Drive, rehearse
-from khepera_rl.experiments.episodes import episode_seeds
-from khepera_rl.robots.model import SENSORS, load_model
-from khepera_rl.sim.simulation import Simulation
 from khepera_rl.experiments.session import Session
 from khepera_rl.nodes.options import GraphOptions
+from khepera_rl.robots.model import SENSORS, load_model
 from khepera_rl.settings import flatten
+from khepera_rl.sim.simulation import Simulation
 from khepera_rl.tasks.khepera import SOLVED_LIVE
 
 _DARK = np.zeros(SENSORS, np.float32)

@@ -32,7 +32,14 @@ def supervise(graph: Graph) -> Outcome:
         try:
             for role in PARAMETERS:
                 nodes[role] = subprocess.Popen(
-                    [sys.executable, "-m", "khepera_rl.nodes.main", role, "--ros-args", *graph.ros_arguments(role)],
+                    [
+                        sys.executable,
+                        "-m",
+                        "khepera_rl.nodes.main",
+                        role,
+                        "--ros-args",
+                        *graph.ros_arguments(role),
+                    ],
                     stdin=subprocess.DEVNULL,
                     stdout=output if role == "policy" else sys.stderr,
                     env=os.environ | graph.environment,
@@ -52,7 +59,13 @@ def supervise(graph: Graph) -> Outcome:
         return Outcome(summary, 0, None)
     role = max(first, key=lambda role: abs(statuses[role]))
     status = statuses[role]
-    how = f"died ({signal.strsignal(-status)})" if status < 0 else "crashed" if status else "was stopped"
+    how = (
+        f"died ({signal.strsignal(-status)})"
+        if status < 0
+        else "crashed"
+        if status
+        else "was stopped"
+    )
     return Outcome(summary, 1, f"the {role} node {how}")
 
 

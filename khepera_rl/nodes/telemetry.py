@@ -1,4 +1,4 @@
-"""Standard topics for other tools. Each costs a part of a lap, so it is sent only to subscribers."""
+"""Standard topics for other tools. Each slows a lap, so it is sent only to subscribers."""
 
 import math
 from typing import Any

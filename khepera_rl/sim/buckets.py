@@ -33,7 +33,9 @@ class Buckets(NamedTuple):
         item = np.repeat(np.arange(len(boxes)), [len(touched) for touched in squares])
         order = np.argsort(square, kind="stable")
         first = np.searchsorted(square[order], np.arange(columns * rows + 1))
-        return Buckets(first.astype(np.uint32), item[order].astype(np.uint32), columns, rows, 1 / side)
+        return Buckets(
+            first.astype(np.uint32), item[order].astype(np.uint32), columns, rows, 1 / side
+        )
 
     def near(self, x: float, y: float) -> tuple[int, int]:
         """The range of `items` that belongs to the square around a point."""

@@ -18,7 +18,7 @@ from khepera_rl.robots.urdf import WHEELS, to_urdf
 @contextlib.contextmanager
 def _without_stderr() -> Iterator[None]:
     kept = os.dup(2)
-    with open(os.devnull, "wb") as nowhere:
+    with Path(os.devnull).open("wb") as nowhere:
         os.dup2(nowhere.fileno(), 2)
     try:
         yield
@@ -96,7 +96,7 @@ class BulletBody:
         self.pose[:] = x, y, cos, sin
         ends = self._ray_ends * complex(cos, sin) + complex(x, y)
         self._rays[..., 0], self._rays[..., 1] = ends.real, ends.imag
-        self.gaps.flat = self._cast(*self._rays.tolist())
+        self.gaps.flat[:] = self._cast(*self._rays.tolist())
         self.gaps *= self._model.reach
 
     def _cast(self, starts: list[tuple[float, ...]], ends: list[tuple[float, ...]]) -> list[float]:
@@ -109,7 +109,9 @@ class BulletBody:
     def _build_world(self, layout: Layout) -> None:
         client = self._client
         plane = pybullet.createCollisionShape(pybullet.GEOM_PLANE, physicsClientId=client)
-        floor = pybullet.createMultiBody(0, plane, useMaximalCoordinates=True, physicsClientId=client)
+        floor = pybullet.createMultiBody(
+            0, plane, useMaximalCoordinates=True, physicsClientId=client
+        )
         pybullet.changeDynamics(floor, -1, lateralFriction=1, physicsClientId=client)
         pybullet.setCollisionFilterGroupMask(floor, -1, _FLOOR, _SHELL | _WHEEL, client)
         height = self._model.height
@@ -119,7 +121,10 @@ class BulletBody:
             box = pybullet.createCollisionShape(
                 pybullet.GEOM_BOX, halfExtents=half, physicsClientId=client
             )
-            x, y = (x0 + x1) / 2 + half[1] * math.sin(angle), (y0 + y1) / 2 - half[1] * math.cos(angle)
+            x, y = (
+                (x0 + x1) / 2 + half[1] * math.sin(angle),
+                (y0 + y1) / 2 - half[1] * math.cos(angle),
+            )
             wall = pybullet.createMultiBody(
                 0,
                 box,

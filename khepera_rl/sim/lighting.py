@@ -50,5 +50,10 @@ class Lighting(NamedTuple):
             least, square = min(facing, faced), dx * dx + dy * dy
             if least * abs(least) > square * response.cone_outer**2 and square < self.reach**2:
                 distance = math.sqrt(square)
-                return lamp, response.brightness(distance, facing / distance, faced / distance), x, y
+                return (
+                    lamp,
+                    response.brightness(distance, facing / distance, faced / distance),
+                    x,
+                    y,
+                )
         return -1, 0.0, x, y

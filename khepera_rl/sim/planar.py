@@ -111,7 +111,9 @@ class PlanarBody(NamedTuple):
                 ray_along, ray_across = _turned(self.fan, (4 * ray + 2) * INFRARED, turn)
                 gap = (-across - from_across) / ray_across
                 spot = simd.fma(gap, ray_along, from_along + along)
-                miss = simd.maximum(simd.maximum(-_SEAM - spot, spot - (length + _SEAM)), ray_across)
+                miss = simd.maximum(
+                    simd.maximum(-_SEAM - spot, spot - (length + _SEAM)), ray_across
+                )
                 nearest = simd.load(self.gaps, ray * INFRARED)
                 nearer = simd.minimum(simd.maximum(gap, 0), nearest)
                 simd.store(self.gaps, ray * INFRARED, simd.where(miss < 0, nearer, nearest))

@@ -84,7 +84,9 @@ class Simulation(NamedTuple):
         for side in range(2):
             light, lamp = 0.0, -1
             while True:
-                lamp, beam, x, y = lighting.next_beam(lamp + 1, side, goal, self.body.pose, self.response)
+                lamp, beam, x, y = lighting.next_beam(
+                    lamp + 1, side, goal, self.body.pose, self.response
+                )
                 if lamp < 0:
                     break
                 if self.body.sees(x, y, lighting.lamps[lamp, 0], lighting.lamps[lamp, 1]):

@@ -79,7 +79,7 @@ class GridTMaze(NamedTuple):
     def step(self, action: int) -> tuple[float, int]:
         now = self.now
         now.steps += 1
-        if now.cell == self.length and (action == NORTH or action == SOUTH):
+        if now.cell == self.length and action in (NORTH, SOUTH):
             now.success = action == now.goal
             return self.goal_reward if now.success else self.wrong_reward, TERMINATED
         reward = 0.0

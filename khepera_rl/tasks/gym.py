@@ -58,15 +58,21 @@ class GymSettings(TaskSettings):
         criterion = ours.criterion if ours else None
         if threshold is not None:
             criterion = Criterion(_CHECK_EPISODES, float(threshold), "reward")
-        limit = self.step_limit or (stated and stated.max_episode_steps) or (ours and ours.step_limit)
+        limit = (
+            self.step_limit or (stated and stated.max_episode_steps) or (ours and ours.step_limit)
+        )
         spec = TaskSpec(
-            encoding, int(actions.n), limit or _UNSTATED_LIMIT, criterion, first_action=int(actions.start)
+            encoding,
+            int(actions.n),
+            limit or _UNSTATED_LIMIT,
+            criterion,
+            first_action=int(actions.start),
         )
         return GymTask(env, spec), spec
 
 
 def name_of(env: object) -> str:
-    """An object may have been wrapped or configured in any way, so its name cannot make it again."""
+    """An object may have been wrapped in any way, so its name cannot make it again."""
     if not isinstance(env, Env):
         raise InputError(f"a task is a name, a file or a gymnasium.Env, not {type(env).__name__}")
     return f"{PREFIX}<{env.spec.id if env.spec else type(env.unwrapped).__name__}>"
@@ -109,7 +115,9 @@ class GymTask:
         try:
             self._spec.encoding.write(observation, self.observation)
         except (ValueError, TypeError, LookupError) as error:
-            raise InputError(f"the environment's observation is outside its space: {error}") from None
+            raise InputError(
+                f"the environment's observation is outside its space: {error}"
+            ) from None
 
 
 def _encoding(space: spaces.Space[Any]) -> Encoding:

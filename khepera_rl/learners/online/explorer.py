@@ -65,7 +65,9 @@ class Explorer(NamedTuple):
         simd.store(self.output, 0, simd.fma(units, step, output))
         errors = output * units * (1 - units) * step
         for row in range(len(self.hidden)):
-            moved = simd.fma(errors, self.scratch.inputs[row], simd.load(self.hidden, row * simd.WIDTH))
+            moved = simd.fma(
+                errors, self.scratch.inputs[row], simd.load(self.hidden, row * simd.WIDTH)
+            )
             simd.store(self.hidden, row * simd.WIDTH, moved)
 
     def choose(self, values: np.ndarray, random: Random) -> int:

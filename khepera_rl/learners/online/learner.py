@@ -1,6 +1,6 @@
 """Advantage(λ) learning (thesis 5.3) on the LSTM, with directed exploration.
 
-    E = V(s) + (r + γ V(s') - V(s)) / κ - A(s, a),   V(s) = max A(s, .)      (5.4)
+E = V(s) + (r + γ V(s') - V(s)) / κ - A(s, a),   V(s) = max A(s, .)      (5.4)
 """
 
 from typing import ClassVar, NamedTuple

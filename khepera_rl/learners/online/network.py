@@ -53,7 +53,9 @@ class OnlineNetwork(NamedTuple):
     units: int
 
     @staticmethod
-    def create(inputs: int, actions: int, cells: int, units: int, peepholes: bool) -> "OnlineNetwork":
+    def create(
+        inputs: int, actions: int, cells: int, units: int, peepholes: bool
+    ) -> "OnlineNetwork":
         cell_lanes, hidden_lanes = simd.padded(cells), simd.padded(units, simd.WIDE)
         hidden_sources = inputs + 1 + cells
         gate_sources = hidden_sources + 3 * cells + units + cells * peepholes

@@ -24,8 +24,10 @@ class Adam(NamedTuple):
         mean, square = (Lstm(*(simd.zeros(*part.shape) for part in network)) for _ in range(2))
         return Adam(mean, square, scalars(updates=0, norm=0.0))
 
-    def descend(self, network: Lstm, gradient: Lstm, scale: float, rate: float) -> None:
-        """Take a step against `scale` times the gradient."""
+    def descend(
+        self, network: Lstm, gradient: Lstm, scale: float, rate: float, decay: float
+    ) -> None:
+        """Take a step against `scale` times the gradient, and shrink the weights by rate * decay."""
         history = self.history
         squares = 0.0
         for part in gradient:
@@ -37,6 +39,7 @@ class Adam(NamedTuple):
         history.updates += 1
         history.norm += (clipped - history.norm) * max(1 - _NORM_MEMORY, 1 / history.updates)
         scale *= clipped / norm
+        keep = 1 - rate * decay
         updates = float(history.updates)
         rate *= math.sqrt(1 - _MEMORY**updates) / (1 - _MOMENTUM**updates)
         for index in range(len(network)):
@@ -47,7 +50,9 @@ class Adam(NamedTuple):
                 square = simd.load(squared, at) * _MEMORY + (slope * slope + 1e-16) * (1 - _MEMORY)
                 simd.store(means, at, mean)
                 simd.store(squared, at, square)
-                simd.store(weights, at, simd.load(weights, at) - mean * rate / simd.sqrt(square))
+                simd.store(
+                    weights, at, simd.load(weights, at) * keep - mean * rate / simd.sqrt(square)
+                )
 
 
 @inline
@@ -55,4 +60,4 @@ def _squared(array: np.ndarray) -> float:
     total = simd.splat_wide(0)
     for at in range(0, array.size, simd.WIDE):
         total = simd.fma(simd.load_wide(array, at), simd.load_wide(array, at), total)
-    return simd.total(total)  # type: ignore[no-any-return]
+    return simd.total(total)

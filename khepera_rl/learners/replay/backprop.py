@@ -47,7 +47,9 @@ class Backprop(NamedTuple):
             for gate in range(gates):
                 self.backward[units + gate, cell] = network.gates[cell, gate]
 
-    def add(self, network: Lstm, tape: Tape, steps: int, actions: np.ndarray, slopes: np.ndarray) -> None:
+    def add(
+        self, network: Lstm, tape: Tape, steps: int, actions: np.ndarray, slopes: np.ndarray
+    ) -> None:
         """Add the gradient of the sum of slopes[t] * value(t, actions[t]) along a computed tape."""
         row, gates = network.gates.shape
         cells, units, width = gates // 4, network.head.shape[1], self.errors.shape[1]
@@ -67,7 +69,9 @@ class Backprop(NamedTuple):
             _accumulate(self.gradient.gates, tape.rows, first, self.errors, units, count)
             _accumulate(self.gradient.head, tape.rows, first + cells, self.errors, width, count)
 
-    def _head(self, network: Lstm, tape: Tape, step: int, action: int, slope: float, to: int) -> None:
+    def _head(
+        self, network: Lstm, tape: Tape, step: int, action: int, slope: float, to: int
+    ) -> None:
         outputs, units = network.output.shape
         for lane in range(0, units, simd.WIDE):
             unit, error = simd.load_wide(tape.units, step * units + lane), simd.splat_wide(0)
@@ -102,7 +106,7 @@ class Backprop(NamedTuple):
 def _accumulate(
     gradient: np.ndarray, sources: np.ndarray, at: int, errors: np.ndarray, to: int, steps: int
 ) -> None:
-    """Add to `gradient` the outer products of rows of sources (from `at`) and errors (from `to`)."""
+    """Add the outer products of rows of sources (from `at`) and of errors (from `to`)."""
     rows, columns = gradient.shape
     for column in range(0, columns, simd.WIDE):
         for row in range(0, rows, 2):

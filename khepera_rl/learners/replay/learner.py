@@ -1,146 +1,144 @@
+"""The learner that stores every episode, and after each one learns from many."""
+
 import math
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
+from pydantic import Field
 
+from khepera_rl.compiled import simd
 from khepera_rl.compiled.jit import Scalars, compiled, scalars
-from khepera_rl.compiled.random import Random
 from khepera_rl.interfaces import RUNNING, TERMINATED, TaskSpec
-from khepera_rl.learners import layers
+from khepera_rl.learners.base import LearnerSettings
 from khepera_rl.learners.replay.adam import Adam
-from khepera_rl.learners.replay.backprop import Backprop
+from khepera_rl.learners.replay.explorer import Rover
+from khepera_rl.learners.replay.lesson import Lesson
 from khepera_rl.learners.replay.memory import Memory
-from khepera_rl.learners.replay.network import Lstm, Tape
+from khepera_rl.learners.replay.network import Lstm
 from khepera_rl.learners.replay.policy import ReplayPolicy, Standardiser
+from khepera_rl.learners.replay.scales import Scales
 
-P = dict(cells=32., units=32., rate=.003, lam=.8, gap=.5, polyak=.01, ratio=16., minupd=1., batch=64., warm=20.,
-  term=.05, vscale=4., target=1., epshi=.3, epslo=.3, rep=.5, odd=4., oddp=.2, gam=4., gmax=.1, lmin=30., tau=2., wi=1., wo=1., actonline=0., wd=0.,wr=1.,mineps=2.,cut=0.,rho=1.,x1=0.,x2=0.,x3=0.)
+_RANDOM_EPISODES = 12
+_BATCH_STEPS = 48
+_FEWEST_BATCHES = 9
+"""After a short episode it is the robot's time that is dear, and not the processor's."""
+_FOLLOW, _WEIGHT_DECAY = 0.07, 0.05
+_COOLING = 1000
+"""The updates after which the rates begin to fall, as one over their square root."""
+_LONGEST_MEMORY = 3.0
+"""In horizons."""
+
+
+class ReplaySettings(LearnerSettings):
+    """RL-LSTM that learns from replayed episodes, in a small share of the trials."""
+
+    budget: ClassVar[int] = 2_000_000
+    name: str = "replay"
+    cells: int = Field(16, ge=1, le=256)
+    """Memory cells, rounded up to a multiple of 8."""
+    hidden: int = Field(32, ge=1, le=1024)
+    """Hidden units, rounded up to a multiple of 32."""
+    rate: float = Field(0.012, gt=0, le=1)
+    """Adam's learning rate at the start."""
+    discount: float | None = Field(None, ge=0, le=1)
+    """γ. By default the task's own, or else one that suits the length of its episodes."""
+    trace_decay: float = Field(0.6, ge=0, le=1)
+    """λ."""
+    kappa: float = Field(0.55, gt=0, le=1)
+    """κ: the smaller, the further worse actions are pushed down. 1 is Q-learning."""
+    replays: float = Field(18, gt=0, le=10_000)
+    """Steps replayed for each step taken."""
+    memory: float = Field(64, ge=0.01, le=4000)
+    """Megabytes of stored episodes. When they are full, the oldest make way."""
+
+    def create(self, spec: TaskSpec, seed: int) -> "ReplayLearner":
+        sizes = (
+            spec.inputs,
+            spec.actions,
+            simd.padded(self.cells),
+            simd.padded(self.hidden, simd.WIDE),
+        )
+        network = Lstm.create(*sizes)
+        Lstm.randomise(network, np.random.default_rng(seed))
+        memory = Memory.create(spec.inputs, self.memory, spec.step_limit)
+        return ReplayLearner(
+            ReplayPolicy(
+                Lstm.create(*sizes), Standardiser.create(spec.inputs), Lstm.tape(network, 1)
+            ),
+            network,
+            Adam.create(network),
+            memory,
+            Scales.create(spec.discount if self.discount is None else self.discount),
+            scalars(owed=0.0),
+            _Workspace(
+                Rover.create(spec.actions),
+                Lesson.create(network, memory.longest, self.trace_decay, self.kappa),
+            ),
+            self.rate,
+            self.replays,
+        )
+
+
+class _Workspace(NamedTuple):
+    rover: Rover
+    lesson: Lesson
+
 
 @compiled
 class ReplayLearner(NamedTuple):
     policy: ReplayPolicy
-    live: ReplayPolicy
-    memory: Memory
+    """The slow network. It follows the fast one, gives its targets, and acts."""
+    network: Lstm
+    """The fast network, which learns."""
     adam: Adam
-    back: Backprop
-    tape: Tape
-    tape2: Tape
-    slopes: np.ndarray
-    random: Random
-    s: Scalars
-    p: Scalars
+    memory: Memory
+    scales: Scales
+    replays_due: Scalars
+    scratch: _Workspace
+    rate: float
+    replays: float
 
-    @staticmethod
-    def create(kw, spec, seed):
-        p = scalars(**(P | {k: float(v) for k, v in kw.items()}))
-        C, U = int(p.cells), int(p.units)
-        net, tgt = (Lstm.create(spec.inputs, spec.actions, C, U) for _ in range(2))
-        g = np.random.default_rng(seed)
-        X = spec.inputs + spec.actions
-        net.gates[:C] = g.uniform(-1, 1, (C, 4*C)) * p.wr / math.sqrt(C)
-        net.gates[C:-1] = g.uniform(-1, 1, (X, 4*C)) * p.wi / math.sqrt(X)
-        net.head[:] = g.uniform(-1, 1, net.head.shape) * math.sqrt(3/(X+C))
-        net.output[:] = g.uniform(-1, 1, net.output.shape) * p.wo / math.sqrt(U)
-        st = Standardiser.create(spec.inputs)
-        mem = Memory.create(spec.inputs, 64, spec.step_limit)
-        return ReplayLearner(ReplayPolicy(tgt, st, Lstm.tape(net, 1)), ReplayPolicy(net, st, Lstm.tape(net, 1)), mem,
-            Adam.create(net), Backprop.create(net), Lstm.tape(net, mem.longest+1), Lstm.tape(net, mem.longest+1),
-            np.zeros(mem.longest+1, np.float32), Random.create(),
-            scalars(L=0., rmax=0., best=-1e300, credit=0., eps=0., sticky=False, left=0, action=0, odd=0., unit=1., limit=float(spec.step_limit)), p)
-
-    def begin(self, seed, observation):
-        s, p = self.s, self.p
-        self.random.seed(seed)
+    def begin(self, seed: int, observation: np.ndarray) -> None:
+        self.scratch.rover.begin(seed, self.scales.shown.horizon, self.adam.history.updates == 0)
         self.memory.begin(observation)
         self.policy.begin(seed, observation)
-        self.live.begin(seed, observation)
-        s.eps = 1.0 if self.memory.ring.count < p.warm else self.random.log_uniform(p.epslo / max(s.L, p.lmin), p.epshi)
-        s.sticky = self.random.uniform() < p.rep
-        s.left, s.odd = 0, 0.
 
-    def act(self):
-        s, p, r = self.s, self.p, self.random
-        A = self.tape.values.shape[1]
-        if s.odd > p.odd:
-            s.left = 0
-            if r.uniform() < p.oddp:
-                return r.below(A)
-        if s.left > 0:
-            s.left -= 1
-            return s.action
-        if r.uniform() < s.eps:
-            s.action = r.below(A)
-            if s.sticky:
-                s.left = int(min((1 - r.uniform()) ** (-1/p.rho), s.limit)) - 1
-            return s.action
-        return self.live.act() if p.actonline else self.policy.act()
+    def act(self) -> int:
+        return self.scratch.rover.choose(self.policy.act())
 
-    def observe(self, action, reward, observation, ending):
-        s, p, m = self.s, self.p, self.memory
-        m.append(action, reward, observation)
+    def observe(self, action: int, reward: float, observation: np.ndarray, ending: int) -> None:
+        memory = self.memory
+        memory.append(action, reward, observation)
+        if ending != RUNNING or memory.ring.steps == memory.longest:
+            self._study(memory.episode(memory.close(ending == TERMINATED)))
+            if ending == RUNNING:  # An episode too long to replay whole is stored in parts.
+                memory.begin(observation)
         if ending == RUNNING:
-            s.odd = (self.live if p.actonline else self.policy).advance(action, observation)
-            return
-        e = m.episode(m.close(ending == TERMINATED))
-        self.policy.standardiser.include(m.observations, e.first, e.steps + 1)
-        net = self.live.network
-        if m.ring.count <= p.warm:
-            s.L = max(s.L, e.steps)
-        elif ending == TERMINATED:
-            s.L = max(s.L, min(e.steps, s.L * 1.05))
-        L = max(s.L, p.lmin)
-        gamma = 1 - min(p.gam / L, p.gmax)
-        G = 0.
-        for t in range(e.steps - 1, -1, -1):
-            G = m.rewards[e.first + t] + gamma * G
-            s.rmax = max(s.rmax, abs(m.rewards[e.first + t]))
-        s.best = max(s.best, G)
-        if m.ring.count < p.warm:
-            return
-        if m.ring.count == p.warm:
-            C = net.gates.shape[1] // 4
-            for c in range(C):
-                b = math.log(p.tau * L) * c / (C - 1)
-                net.gates[-1, C + c] = -b
-                net.gates[-1, 2 * C + c] = b
-            self.policy.network.blend(0., net, 1.)
-        size = max(s.rmax, abs(s.best))
-        s.unit = p.vscale / size if size > 0 else 1.0
-        s.credit += max(p.ratio * e.steps, p.minupd * p.batch)
-        while s.credit > 0:
-            self.back.begin(net)
-            n = k = 0
-            while n < p.batch or k < p.mineps:
-                n += self._replay(m.episode(m.draw(self.random)), gamma)
-                k += 1
-            s.credit -= n
-            self.adam.descend(net, self.back.gradient, 1 / n, p.rate)
-            if p.wd: net.blend(1 - p.wd * p.rate, net, 0.)
-            self.policy.network.blend(1 - p.polyak, net, p.polyak)
+            self.scratch.rover.notice(self.policy.advance(action, observation))
 
-    def _replay(self, e, gamma):
-        s, p, m, net, tape, tape2 = self.s, self.p, self.memory, self.live.network, self.tape, self.tape2
-        n, A = e.steps, tape.values.shape[1]
-        rows = n if e.terminated else n + 1
-        for t in range(rows):
-            prev = m.actions[e.first + t - 1] if t else -1
-            self.policy.standardiser.write(m.observations[e.first + t], prev, tape, t)
-            if p.target: self.policy.standardiser.write(m.observations[e.first + t], prev, tape2, t)
-        net.run(tape, rows)
-        if p.target: self.policy.network.run(tape2, rows)
-        q = tape2.values if p.target else tape.values
-        G = V = 0. if e.terminated else q[n, layers.best(tape.values, n * A, A)]
-        worst = 0.
-        for t in range(n - 1, -1, -1):
-            a = m.actions[e.first + t]
-            G = m.rewards[e.first + t] * s.unit + gamma * (V + p.lam * (G - V))
-            b = layers.best(tape.values, t * A, A)
-            V = q[t, b]
-            err = tape.values[t, a] - (G - p.gap * max(V - q[t, a], 0.))
-            if p.cut == 1 and a != b: G = V
-            if p.cut == 2: G += V - q[t, a]
-            worst = max(worst, abs(err))
-            self.slopes[t] = err * (max(1., p.term * n) if e.terminated and t == n - 1 else 1.)
-        e.error = worst
-        self.back.add(net, tape, n, m.actions[e.first:], self.slopes)
-        return n
+    def _study(self, latest: Scalars) -> None:
+        memory, scales, due = self.memory, self.scales, self.replays_due
+        untaught = self.adam.history.updates == 0
+        self.policy.standardiser.include(memory.observations, latest.first, latest.steps + 1)
+        rewards = memory.rewards[latest.first : latest.first + latest.steps]
+        scales.include(rewards, latest.terminated, untaught)
+        if memory.ring.count < _RANDOM_EPISODES or scales.shown.largest_reward == 0:
+            return
+        if untaught:
+            self.network.set_time_scales(_LONGEST_MEMORY * scales.shown.horizon)
+            self.policy.network.blend(0.0, self.network, 1.0)
+
+        lesson, network = self.scratch.lesson, self.network
+        due.owed += max(self.replays * latest.steps, _FEWEST_BATCHES * _BATCH_STEPS)
+        while due.owed > 0:
+            lesson.backprop.begin(network)
+            steps = 0
+            while steps < _BATCH_STEPS:
+                episode = memory.episode(memory.draw(self.scratch.rover.random))
+                lesson.replay(episode, memory, network, self.policy, scales)
+                steps += episode.steps
+            due.owed -= steps
+            cooled = 1 / math.sqrt(1 + self.adam.history.updates / _COOLING)
+            rate = self.rate * cooled
+            self.adam.descend(network, lesson.backprop.gradient, 1 / steps, rate, _WEIGHT_DECAY)
+            self.policy.network.blend(1 - _FOLLOW * cooled, network, _FOLLOW * cooled)

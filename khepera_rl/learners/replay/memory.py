@@ -10,6 +10,7 @@ from khepera_rl.compiled.random import Random
 _EPISODE = np.dtype([("first", "i4"), ("steps", "i4"), ("error", "f4"), ("terminated", "?")], True)
 _LATEST, _TOURNAMENT = 50, 16
 _ROWS_PER_EPISODE = 4
+_LONGEST = 100_000
 
 
 @compiled
@@ -35,9 +36,15 @@ class Memory(NamedTuple):
             np.zeros(rows, np.float32),
             np.zeros(rows // _ROWS_PER_EPISODE, _EPISODE),
             np.zeros(rows // _ROWS_PER_EPISODE, np.int64),
-            scalars(oldest=0, count=0, oldest_terminal=0, terminals=0, first=0, steps=0),
-            min(step_limit, rows // 4),
+            scalars(oldest=0, count=0, oldest_terminal=0, terminals=0, first=0, steps=0, reached=0),
+            min(step_limit, rows // 4, _LONGEST),
         )
+
+    @property
+    def filled(self) -> dict[str, int]:
+        ring = self.ring
+        rows = dict.fromkeys(("observations", "actions", "rewards"), int(ring.reached) + 1)
+        return rows | {"episodes": int(ring.count), "terminals": int(ring.terminals)}
 
     def episode(self, number: int) -> Scalars:
         return self.episodes[number % len(self.episodes)]
@@ -53,7 +60,10 @@ class Memory(NamedTuple):
 
     def append(self, action: int, reward: float, observation: np.ndarray) -> None:
         ring = self.ring
-        self.actions[ring.first + ring.steps], self.rewards[ring.first + ring.steps] = action, reward
+        self.actions[ring.first + ring.steps], self.rewards[ring.first + ring.steps] = (
+            action,
+            reward,
+        )
         ring.steps += 1
         self._put(observation)
 
@@ -77,11 +87,13 @@ class Memory(NamedTuple):
         return ring.count - 1
 
     def draw(self, random: Random) -> int:
-        """An episode from, equally, those that terminated, the worst learned, the latest, or all."""
+        """Equally from those that terminated, the latest, the worst learned, and all."""
         ring, source = self.ring, random.below(4)
         kept, terminals = ring.count - ring.oldest, ring.terminals - ring.oldest_terminal
         if source == 0 and terminals:
-            return self.terminals[(ring.oldest_terminal + random.below(terminals)) % len(self.terminals)]
+            return self.terminals[
+                (ring.oldest_terminal + random.below(terminals)) % len(self.terminals)
+            ]
         if source == 1:
             return ring.count - 1 - random.below(min(kept, _LATEST))
         chosen = ring.oldest + random.below(kept)
@@ -92,7 +104,9 @@ class Memory(NamedTuple):
         return chosen
 
     def _put(self, observation: np.ndarray) -> None:
-        row = self.ring.first + self.ring.steps
+        ring = self.ring
+        row = ring.first + ring.steps
+        ring.reached = max(ring.reached, row)
         self._evict(row)
         for index in range(self.observations.shape[1]):
             self.observations[row, index] = observation[index]

@@ -4,6 +4,7 @@ A tape's row is h(t-1) and then x(t), where x is the standardised observation, t
 and a bias. The gates read one row. The head reads x(t) and h(t), which follow one another too.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +37,9 @@ class Lstm(NamedTuple):
     @staticmethod
     def create(inputs: int, actions: int, cells: int, units: int) -> "Lstm":
         row = cells + inputs + actions + 1
-        return Lstm(simd.zeros(row, 4 * cells), simd.zeros(row, units), simd.zeros(1 + actions, units))
+        return Lstm(
+            simd.zeros(row, 4 * cells), simd.zeros(row, units), simd.zeros(1 + actions, units)
+        )
 
     @staticmethod
     def tape(like: "Lstm", steps: int) -> Tape:
@@ -48,6 +51,24 @@ class Lstm(NamedTuple):
             simd.zeros(steps, units),
             simd.zeros(steps, outputs - 1),
         )
+
+    @staticmethod
+    def randomise(network: "Lstm", generator: np.random.Generator) -> None:
+        cells = network.gates.shape[1] // 4
+        for weights, gain in (
+            (network.gates[:cells], 0.7),
+            (network.gates[cells:-1], 2.0),
+            (network.head, 1.7),
+            (network.output.T, 0.4),
+        ):
+            weights[:] = generator.uniform(-gain, gain, weights.shape) / math.sqrt(len(weights))
+
+    def set_time_scales(self, longest: float) -> None:
+        """Bias the cells to remember for 1 to `longest` steps (Tallec and Ollivier 2018)."""
+        cells = self.gates.shape[1] // 4
+        for cell in range(cells):
+            bias = math.log(longest) * (cell / (cells - 1)) ** 1.2
+            self.gates[-1, cells + cell], self.gates[-1, 2 * cells + cell] = -bias, bias
 
     def run(self, tape: Tape, steps: int) -> None:
         """Compute the first steps of a tape whose inputs are in place."""

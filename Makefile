@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+export ROS_AUTOMATIC_DISCOVERY_RANGE ?= LOCALHOST
+
+.PHONY: demo test lint benchmark urdf
+
+# Learn from nothing through the four nodes, then drive with what was learned.
+demo: .venv/installed
+	@mkdir -p runs
+	@run=$$(mktemp -d runs/demo-XXXX) && set -x && \
+	$(BIN)/khepera-rl run tmaze --out $$run && \
+	$(BIN)/khepera-rl run tmaze --controller $$run --episodes 40
+
+test: lint
+	$(BIN)/pytest
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+urdf: .venv/installed
+	for model in khepera_rl/robots/*.yaml; do \
+	  name=$$(basename $$model .yaml); \
+	  $(BIN)/python -m khepera_rl.robots.urdf $$name > urdf/$$name.urdf; \
+	done
+
+.venv/installed: pyproject.toml setup.py
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[ros,dev]'
+	touch $@

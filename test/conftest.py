@@ -1,0 +1,50 @@
+import json
+import os
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings
+
+import khepera_rl
+from khepera_rl.cli import execute
+
+os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+# Away from the domain in which someone may be running a robot.
+os.environ["ROS_DOMAIN_ID"] = str(50 + os.getpid() % 50)
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture(autouse=True)
+def _in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def cli(capfd):
+    def call(*arguments):
+        capfd.readouterr()
+        status = execute([str(argument) for argument in arguments])
+        return Result(status, *capfd.readouterr())
+
+    return call
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory):
+    """A run that has solved the T-maze. Copy it before changing it."""
+    run = khepera_rl.train("tmaze", seed=1, out=tmp_path_factory.mktemp("trained"))
+    assert run.solved
+    return run.path

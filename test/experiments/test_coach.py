@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+
+from khepera_rl.experiments.coach import CHECK, LEARN, Coach
+from khepera_rl.experiments.episodes import EPISODE
+from khepera_rl.interfaces import Criterion
+
+CRITERION = Criterion(200, 0.98)
+
+
+def episode(success, steps=5):
+    return np.array([(steps, steps, 4 * success, 0, success)], EPISODE)
+
+
+@pytest.mark.parametrize(
+    ("failures", "solved", "played"),
+    [((), True, 200), ((60, 110, 160, 199), True, 200), ((60, 61), False, 62), ((3,), False, 4)],
+)
+def test_a_check_passes_at_98_percent_of_200_and_fails_early(failures, solved, played):
+    coach = Coach(steps=100)
+    while coach.phase == CHECK:
+        coach.record(CHECK, episode(coach.check.episodes not in failures), CRITERION)
+    assert (coach.solved, coach.episodes) == (solved, played)
+
+
+def test_no_check_begins_until_learning_has_outspent_the_failed_ones():
+    coach, generator = Coach(), np.random.default_rng(0)
+    while coach.steps < 20_000:
+        if coach.phase == CHECK and not coach.check.episodes:
+            assert coach.check_steps <= coach.steps
+        steps = 5 if coach.phase == LEARN else 50
+        coach.record(coach.phase, episode(generator.random() < 0.9, steps), CRITERION)
+    assert coach.check_steps > 10_000
+
+
+def test_a_worse_check_does_not_replace_the_best():
+    coach = Coach()
+    verdicts = []
+    for streak in 3, 9, 2, 9:
+        for _ in range(streak):
+            coach.record(CHECK, episode(True), CRITERION)
+        verdicts.append(coach.record(CHECK, episode(False), CRITERION))
+    assert verdicts == [True, True, False, True]

@@ -1,0 +1,108 @@
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+from support import arrays, assert_same
+
+import khepera_rl
+
+BULLET = {"robot.backend": "bullet"}
+ENDLESS = "--learner", "online", "--set", "learner.rate=1e-9", "--set", "events.patience=1"
+
+
+@pytest.fixture
+def load():
+    busy = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(2)]
+    yield
+    for process in busy:
+        process.kill()
+        process.wait()
+
+
+def test_a_planar_controller_drives_the_graph_as_it_does_one_process(graph, trained, load):
+    running = graph("tmaze", "--controller", trained, "--episodes", 12, "--seed", 4)
+    live = running.finish()
+    alone = khepera_rl.evaluate(trained, episodes=12, seed=4, settings=BULLET)
+    assert (running.status, live["success_rate"]) == (0, 1)
+    assert all(live[key] == alone[key] for key in alone.keys() - {"seconds"})
+    assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize("learner", ["online", "replay"])
+def test_live_learning_reaches_the_weights_of_one_process(graph, learner):
+    quick = "--set", "events.patience=4", "--learner", learner, "--max-steps", 115
+    running = graph("tmaze", *quick, "--seed", 2, "--out", "live")
+    running.finish()
+    settings = BULLET | {"events.patience": 4}
+    khepera_rl.train("tmaze", learner, seed=2, max_steps=115, out="alone", settings=settings)
+    assert Path("live/episodes.csv").read_text() == Path("alone/episodes.csv").read_text()
+    assert_same(arrays("live/checkpoint.npz"), arrays("alone/checkpoint.npz"))
+
+
+def test_it_goes_on_from_a_controller_until_50_in_a_row(graph, trained):
+    running = graph("--controller", trained, "--learn", "--out", "more")
+    summary = running.finish()
+    assert (running.status, summary["solved"], summary["success_rate"]) == (0, True, 1)
+    assert summary["concept_steps"] == 0 < summary["steps"]
+    assert khepera_rl.evaluate("more")["success_rate"] > 0.95
+
+
+def test_random_behaviors_free_running(graph):
+    summary = graph("tmaze", "--random", "--episodes", 2, "--free-running", "--speed", 5).finish()
+    assert summary["episodes"] == 2
+    assert summary["concepts"] >= 3
+    assert summary["seconds"] == pytest.approx(summary["ticks"] / 100, rel=0.25)
+
+
+def test_ctrl_c_saves_and_a_twin_is_refused(graph):
+    running = graph("tmaze", *ENDLESS, "--out", "run")
+    running.wait_until(Path("run/controller.npz").exists)
+
+    twin = graph("tmaze", "--out", "twin", namespace=running.namespace)
+    twin.finish()
+    assert twin.status == 2
+    assert "another graph is running" in twin.errors
+    assert not Path("twin").exists()
+    for node in running.nodes.values():
+        assert node.environ()["ROS_AUTOMATIC_DISCOVERY_RANGE"] == "LOCALHOST"
+
+    os.killpg(running.process.pid, signal.SIGINT)
+    summary = running.finish(10)
+    assert not any(node.is_running() for node in running.nodes.values())
+    assert khepera_rl.resume("run", max_steps=1).steps == summary["steps"] > 0
+
+
+@pytest.mark.parametrize(
+    ("role", "fault"),
+    [
+        ("behaviors", signal.SIGKILL),
+        ("policy", signal.SIGKILL),
+        ("event_extractor", signal.SIGTERM),
+        ("simulator", signal.SIGSTOP),
+        ("policy", signal.SIGSTOP),
+    ],
+)
+def test_a_node_that_dies_or_hangs_is_named(graph, role, fault):
+    running = graph("tmaze", *ENDLESS, "--out", "run")
+    running.wait_until(Path("run/checkpoint.npz").exists)
+    running.nodes[role].send_signal(fault)
+    running.finish(15)
+    assert running.status == 1
+    assert [role in line for line in running.errors.splitlines() if " node " in line] == [True]
+    assert not any(node.is_running() for node in running.nodes.values())
+    assert khepera_rl.resume("run", max_steps=1).episodes > 0
+
+
+def test_the_nodes_do_not_outlive_a_killed_launcher(graph):
+    running = graph("tmaze", *ENDLESS, "--out", "run")
+    running.wait_until(Path("run/checkpoint.npz").exists)
+    running.process.kill()
+    running.finish(5)
+    assert all(
+        not node.is_running() or node.status() == psutil.STATUS_ZOMBIE
+        for node in running.nodes.values()
+    )

@@ -1,0 +1,33 @@
+import numpy as np
+
+from khepera_rl.experiments.config import Config
+from khepera_rl.sim.simulation import Simulation
+
+BACKENDS = ["planar", "bullet"]
+SILENT = {f"robot.{kind}_noise": 0 for kind in ("infrared", "light", "forward", "turn")}
+
+
+def simulation(backend="planar", *layers):
+    config = Config.resolve({"task": "tmaze", "robot.backend": backend}, *layers)
+    return Simulation.create(config.world, config.robot)
+
+
+def arrays(path):
+    with np.load(path, allow_pickle=False) as archive:
+        return {key: archive[key] for key in archive if key != "facts"}
+
+
+def assert_same(first, second):
+    assert first.keys() == second.keys()
+    for key in first:
+        np.testing.assert_array_equal(first[key], second[key], err_msg=key)
+
+
+class Interpreted:
+    """Hides a compiled object, so that the loop around it runs in Python."""
+
+    def __init__(self, inner):
+        self._inner = inner
+
+    def __getattr__(self, name):
+        return getattr(self._inner, name)
