@@ -21,6 +21,8 @@ class Criterion:
     episodes: int
     threshold: float
     measure: Literal["success", "reward"] = "success"
+    par: int | None = None
+    """The ticks that a direct route should take at most. Training tries for it, for a while."""
 
 
 @dataclass(frozen=True)

@@ -17,12 +17,15 @@ _FIRST_CHECK = 100
 _CHECK_SPACING = 1.1
 _UNJUDGED_EPISODES = 20
 """The length of a check in a task that states no criterion."""
+_TIMED_EPISODES, _POSTPONEMENTS = 20, 16
+"""A check that is over par in these first episodes is put off, at most so many times."""
 
 
 @dataclass
 class Check:
     episodes: int = 0
     steps: int = 0
+    longest: int = 0
     measure: float = 0.0
     reward: float = 0.0
 
@@ -36,6 +39,7 @@ class Coach:
     check_steps: int = 0
     failed_check_steps: int = 0
     next_check: int = _FIRST_CHECK
+    postponed: int = 0
     solved: bool = False
     best: list[float] = field(default_factory=list)
     """The rank of the best check: whether it passed, its episodes, and their mean return."""
@@ -52,7 +56,9 @@ class Coach:
         if criterion is None:
             return Batch(_UNJUDGED_EPISODES - self.check.episodes)
         if criterion.measure == "success":
-            return Batch(criterion.episodes - self.check.episodes, until_failure=True)
+            timed = criterion.par and self.check.episodes < _TIMED_EPISODES
+            goal = _TIMED_EPISODES if timed else criterion.episodes
+            return Batch(goal - self.check.episodes, until_failure=True)
         return Batch(1)
 
     def record(self, phase: str, log: np.ndarray, criterion: Criterion | None) -> bool:
@@ -68,6 +74,7 @@ class Coach:
             self.check_steps += steps
             self.check.episodes += len(log)
             self.check.steps += steps
+            self.check.longest = max(self.check.longest, int(log["ticks"].max()))
             # One at a time, so that the sums do not depend on how episodes were batched.
             for episode in log:
                 self.check.reward += float(episode["reward"])
@@ -79,6 +86,9 @@ class Coach:
         """A check fails as soon as its mean falls short, which keeps failures cheap."""
         check = self.check
         short = criterion is not None and check.measure / check.episodes < criterion.threshold
+        if not short and self._takes_a_detour(criterion):
+            self.postponed += 1
+            short = True
         if not short and check.episodes < (criterion.episodes if criterion else _UNJUDGED_EPISODES):
             return False
         passed = criterion is not None and not short
@@ -90,3 +100,8 @@ class Coach:
         rank = [passed, check.episodes, check.reward / check.episodes]
         self.best = max(self.best, rank)
         return rank == self.best
+
+    def _takes_a_detour(self, criterion: Criterion | None) -> bool:
+        """A policy finds the goal before it finds the shortest way there."""
+        due = self.check.episodes == _TIMED_EPISODES and self.postponed < _POSTPONEMENTS
+        return bool(due and criterion and criterion.par and self.check.longest > criterion.par)

@@ -25,7 +25,7 @@ from khepera_rl.interfaces import (
 )
 from khepera_rl.progress import Status
 from khepera_rl.robots.model import TICK
-from khepera_rl.tasks.khepera import SOLVED_LIVE
+from khepera_rl.tasks.khepera import LIVE_STREAK
 
 
 class Drive:
@@ -54,14 +54,14 @@ class Drive:
         self._steps += int(episode["steps"])
         self._ticks += int(episode["ticks"])
         self._streak = self._streak + 1 if episode["success"] else 0
-        self._solved |= self._streak >= SOLVED_LIVE.episodes
+        self._solved |= self._streak >= LIVE_STREAK
 
     def restart_clock(self) -> None:
         self._began = work_seconds()
 
     def summary(self) -> dict[str, Any]:
         assert self.codebook
-        judged = self._agent and self._episodes >= SOLVED_LIVE.episodes
+        judged = self._agent and self._episodes >= LIVE_STREAK
         return {
             "task": self.config.task.name,
             "seed": self.config.seed,
@@ -97,9 +97,9 @@ class Decider:
         self._limit, self._played, self._successes, self._number = episodes, 0, 0, -1
         self._observation = np.zeros(MAX_CONCEPTS, np.float32)
         self._agent, _ = session.next()
-        self._steps, self._ticks, self._reward, self._discounted = 0, 0, 0.0, 0.0
+        self._clear_tally()
         # While it learns, only the latest episodes say how good it is.
-        scored = SOLVED_LIVE.episodes if isinstance(session, Session) else None
+        scored = LIVE_STREAK if isinstance(session, Session) else None
         self._scored: collections.deque[tuple[float, ...]] = collections.deque(maxlen=scored)
 
     @property
@@ -118,7 +118,8 @@ class Decider:
         elif self.behavior is not None:
             self._agent.observe(self.behavior, reward, self._observation, ending)
             self._reward += reward
-            self._discounted += DISCOUNT**self._steps * reward
+            self._discounted += self._weight * reward
+            self._weight *= DISCOUNT
             self._steps += 1
             if ending != RUNNING:
                 self._end(
@@ -141,9 +142,13 @@ class Decider:
         if self._number < 0:
             self.session.restart_clock()
         self._number = episode
-        self._steps, self._ticks, self._reward, self._discounted = 0, 0, 0.0, 0.0
+        self._clear_tally()
         self._agent, _ = self.session.next()
         self._agent.begin(episode_seeds(self.session.config.seed, episode)[1], self._observation)
+
+    def _clear_tally(self) -> None:
+        self._steps = self._ticks = 0
+        self._reward, self._discounted, self._weight = 0.0, 0.0, 1.0
 
     def _end(self, success: bool) -> None:
         row = self._steps, self._ticks, self._reward, self._discounted, success

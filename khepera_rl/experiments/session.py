@@ -58,14 +58,14 @@ class Session:
             assert self.codebook
             return Wanderer.create(self.config.events, self.codebook), Batch(1)
         agent = self.learner if self.phase == LEARN else self.learner.policy
-        return agent, self.coach.batch(self.criterion, self.config.max_steps)
+        return agent, self.coach.batch(self._criterion_now(), self.config.max_steps)
 
     def record(self, log: np.ndarray) -> None:
         """Take in the episodes that were played since `next`."""
         phase = self.phase
         self._rows.append(episode_rows(self.coach.episodes, phase, log))
         self._lately += (log["reward"].mean() - self._lately) * (1 - 0.95 ** len(log))
-        if self.coach.record(phase, log, self.criterion):
+        if self.coach.record(phase, log, self._criterion_now()):
             self._best = self._controller_state()
         self._hire()
         self.seconds += work_seconds() - self._clock
@@ -155,6 +155,13 @@ class Session:
         if self.learner is None:
             raise InputError(f"{run} ended before learning began")
         restore(self.learner.policy, "policy", controller.state())
+
+    def _criterion_now(self) -> Criterion | None:
+        """A shorter route is not held out for if training goes on anyway, or is about to end."""
+        hurried = self.coach.steps > 0.75 * self.config.max_steps
+        if self.criterion and (hurried or self.config.training.keep_going):
+            return dataclasses.replace(self.criterion, par=None)
+        return self.criterion
 
     def _take(self, arrays: Arrays) -> None:
         if self.codebook:

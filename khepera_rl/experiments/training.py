@@ -18,7 +18,7 @@ from khepera_rl.interrupts import Interrupts
 from khepera_rl.maps.world import World
 from khepera_rl.progress import Progress
 from khepera_rl.settings import flatten, read_yaml
-from khepera_rl.tasks.khepera import SOLVED, KheperaTask
+from khepera_rl.tasks.khepera import KheperaTask, maze_criterion
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Training:
         self._task: Task
         if isinstance(config.task, World):
             config.task.require_reachable_goals()
-            self._session = Session(config, None, SOLVED)
+            self._session = Session(config, None, maze_criterion(config.task, config.robot))
             codebook = self._session.codebook
             assert codebook
             self._task = KheperaTask.create(config.task, config.robot, config.events, codebook)

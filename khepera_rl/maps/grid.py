@@ -1,5 +1,6 @@
 """A map's text as cells, and the cells as walls, starts, goals and lamps."""
 
+import collections
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-MAX_SIDE = 200
+MAX_SIDE, MAX_STARTS = 200, 32
 GOALS, LAMPS, ALWAYS_LIT = "ABCD", "abcd", "*"
 _OPEN = ".S" + GOALS
 _STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))
@@ -54,6 +55,8 @@ class Grid:
         for marks, name in ("S", "start (S)"), (GOALS, "goal (A to D)"):
             if not grid.find(marks):
                 raise ValueError(f"it has no {name}")
+        if len(grid.find("S")) > MAX_STARTS:
+            raise ValueError(f"it has more than {MAX_STARTS} starts")
         for row_index, column in grid.find(LAMPS):
             if (lamp := grid.rows[row_index][column]).upper() not in grid.goal_names():
                 raise ValueError(f"lamp {lamp} in row {row_index + 1} has no goal {lamp.upper()}")
@@ -73,23 +76,26 @@ class Grid:
     def floor_cells(self) -> int:
         return len(self.find(_OPEN))
 
-    def unreachable_goals(self) -> list[str]:
-        """The goals that some start cannot reach without crossing another goal."""
-        missed: set[str] = set()
-        seen: set[Cell] = set()
+    def routes(self) -> list[dict[str, int]]:
+        """For each start, the steps to each goal that it can reach without crossing another."""
+        routes = []
         for start in self.find("S"):
-            if start in seen:
-                continue
-            frontier, reached = [start], set()
+            steps, frontier = {start: 0}, collections.deque([start])
+            routes.append(found := dict[str, int]())
             while frontier:
-                row, column = cell = frontier.pop()
+                row, column = cell = frontier.popleft()
                 if self.rows[row][column] in GOALS:
-                    reached.add(self.rows[row][column])
-                elif cell not in seen:
-                    seen.add(cell)
-                    frontier += [(row + down, column + right) for down, right in self._exits(cell)]
-            missed |= set(self.goal_names()) - reached
-        return sorted(missed)
+                    found.setdefault(self.rows[row][column], steps[cell])
+                    continue
+                for down, right in self._exits(cell):
+                    if (neighbor := (row + down, column + right)) not in steps:
+                        steps[neighbor] = steps[cell] + 1
+                        frontier.append(neighbor)
+        return routes
+
+    def unreachable_goals(self) -> list[str]:
+        routes = self.routes()
+        return [goal for goal in self.goal_names() if any(goal not in found for found in routes)]
 
     def layout(self, cell: float) -> Layout:
         def centre(place: Cell) -> tuple[float, float]:

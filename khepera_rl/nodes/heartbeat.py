@@ -30,6 +30,7 @@ class Heartbeat:
         """Whether another node, or the launcher, has ended the run."""
         self._node, self._role, self._is_connected = node, role, is_connected
         self._id, self._born = uuid.uuid4().hex, time.monotonic()
+        self._last = self._born
         self._launcher = int(os.environ.get(LAUNCHER, 0))
         self._heard: dict[str, int] = {}
         self._ready: set[str] = set()
@@ -46,7 +47,10 @@ class Heartbeat:
         self._publisher.publish(String(data=f"{self._role} {state} {age:.3f} {self._id}"))
 
     def _beat(self) -> None:
-        self.beats += 1
+        # After a suspension the executor makes up for every missed beat at once.
+        if self.ended or time.monotonic() - self._last < PERIOD / 2:
+            return
+        self.beats, self._last = self.beats + 1, time.monotonic()
         self.say("ready" if self._is_connected() else "starting")
         if self._launcher and os.getppid() != self._launcher:
             self.ended = True

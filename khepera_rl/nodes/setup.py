@@ -19,7 +19,7 @@ from khepera_rl.nodes.options import GraphOptions
 from khepera_rl.robots.model import SENSORS, load_model
 from khepera_rl.settings import flatten
 from khepera_rl.sim.simulation import Simulation
-from khepera_rl.tasks.khepera import SOLVED_LIVE
+from khepera_rl.tasks.khepera import maze_criterion
 
 _DARK = np.zeros(SENSORS, np.float32)
 _LIVE_STEPS = 100_000
@@ -86,7 +86,8 @@ class Setup:
     def _session(self) -> Session | Drive:
         if not self.options.learning:
             return Drive(self.config, self.controller, self.options.random)
-        session = Session(self.config, None, SOLVED_LIVE)
+        criterion = maze_criterion(self.config.world, self.config.robot, live=True)
+        session = Session(self.config, None, criterion)
         if self.controller and self.options.controller:
             session.go_on_from(Path(self.options.controller), self.controller)
         return session

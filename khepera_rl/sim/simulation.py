@@ -28,9 +28,13 @@ def cell_size(world: World, robot: RobotSettings) -> float:
 
 
 def tick_limit(world: World, robot: RobotSettings) -> int:
-    length = Grid.parse(world.map).floor_cells() * cell_size(world, robot)
-    seconds = world.time_limit or _CROSSINGS * length / load_model(robot.name).cruise_speed
-    return round(seconds / TICK)
+    if world.time_limit:
+        return round(world.time_limit / TICK)
+    return ticks_to_cross(_CROSSINGS * Grid.parse(world.map).floor_cells(), world, robot)
+
+
+def ticks_to_cross(cells: float, world: World, robot: RobotSettings) -> int:
+    return round(cells * cell_size(world, robot) / load_model(robot.name).cruise_speed / TICK)
 
 
 @compiled

@@ -8,17 +8,27 @@ from khepera_rl.compiled.jit import assemble, compiled
 from khepera_rl.control.aravq import Aravq, Codebook, EventSettings
 from khepera_rl.control.behaviors import Behaviors, ReactiveBehaviors
 from khepera_rl.interfaces import BEHAVIORS, MAX_CONCEPTS, RUNNING, Criterion, Encoding, TaskSpec
+from khepera_rl.maps.grid import Grid
 from khepera_rl.maps.world import World
 from khepera_rl.robots.model import RobotSettings, load_model
-from khepera_rl.sim.simulation import Simulation, tick_limit
+from khepera_rl.sim.simulation import Simulation, tick_limit, ticks_to_cross
 
-SOLVED = Criterion(episodes=200, threshold=0.98)
-SOLVED_LIVE = Criterion(episodes=50, threshold=1.0)
+LIVE_STREAK = 50
+_ALLOWANCE = 1.2
+"""How much longer than its length a direct route may take, for the turns in it."""
+
+
+def maze_criterion(world: World, robot: RobotSettings, *, live: bool = False) -> Criterion:
+    """98% of 200 episodes; or, where episodes cost a robot's time, 50 in a row."""
+    routes = Grid.parse(world.map).routes()
+    longest = max((steps for found in routes for steps in found.values()), default=0)
+    par = ticks_to_cross(_ALLOWANCE * longest + 1, world, robot)
+    return Criterion(LIVE_STREAK, 1.0, par=par) if live else Criterion(200, 0.98, par=par)
 
 
 def maze_spec(world: World, robot: RobotSettings, codebook: Codebook) -> TaskSpec:
     concepts = Encoding("one_hot", int(codebook.progress.concepts))
-    return TaskSpec(concepts, len(BEHAVIORS), tick_limit(world, robot), SOLVED)
+    return TaskSpec(concepts, len(BEHAVIORS), tick_limit(world, robot), maze_criterion(world, robot))
 
 
 @compiled

@@ -41,3 +41,11 @@ def test_a_worse_check_does_not_replace_the_best():
             coach.record(CHECK, episode(True), CRITERION)
         verdicts.append(coach.record(CHECK, episode(False), CRITERION))
     assert verdicts == [True, True, False, True]
+
+
+@pytest.mark.parametrize(("ticks", "checks"), [(100, 1), (101, 17)])
+def test_a_detour_puts_success_off_but_not_for_ever(ticks, checks):
+    coach = Coach()
+    while not coach.solved:
+        coach.record(coach.phase, episode(True, ticks), Criterion(200, 0.98, par=100))
+    assert coach.check_steps == ticks * (20 * (checks - 1) + 200)

@@ -32,13 +32,14 @@ def test_a_planar_controller_drives_the_graph_as_it_does_one_process(graph, trai
     assert not list(Path().iterdir())
 
 
-@pytest.mark.parametrize("learner", ["online", "replay"])
-def test_live_learning_reaches_the_weights_of_one_process(graph, learner):
-    quick = "--set", "events.patience=4", "--learner", learner, "--max-steps", 115
+@pytest.mark.parametrize(("learner", "steps"), [("online", 115), ("replay", 90)])
+def test_live_learning_reaches_the_weights_of_one_process(graph, learner, steps):
+    """Each stops short of a passed check, which is longer in one process than live."""
+    quick = "--set", "events.patience=4", "--learner", learner, "--max-steps", steps
     running = graph("tmaze", *quick, "--seed", 2, "--out", "live")
     running.finish()
     settings = BULLET | {"events.patience": 4}
-    khepera_rl.train("tmaze", learner, seed=2, max_steps=115, out="alone", settings=settings)
+    khepera_rl.train("tmaze", learner, seed=2, max_steps=steps, out="alone", settings=settings)
     assert Path("live/episodes.csv").read_text() == Path("alone/episodes.csv").read_text()
     assert_same(arrays("live/checkpoint.npz"), arrays("alone/checkpoint.npz"))
 

@@ -82,10 +82,13 @@ def test_rewards_and_the_time_limit(backend):
         assert sim.tick(0.0, 0.0) == (4 if goal == sim.referee.episode.goal else -0.5, TERMINATED)
 
 
-def test_an_episode_depends_on_its_seed_alone(backend):
-    def episode(sim, seed):
+@pytest.mark.parametrize("before", [0, 1, 3, 80])
+def test_an_episode_depends_on_its_seed_alone(backend, before):
+    def episode(sim, seed, ticks):
         sim.reset(seed)
-        return [(sim.tick(0.08, 1.0), sim.sensors.tolist()) for _ in range(80)]  # It hits a wall.
+        return [(sim.tick(0.08, 1.0), sim.sensors.tolist()) for _ in range(ticks)]
 
     used = simulation(backend)
-    assert episode(used, 1) != episode(used, 2) == episode(simulation(backend), 2)
+    episode(used, 2, before)
+    fresh = episode(simulation(backend), 2, 80)  # Long enough to hit a wall.
+    assert episode(used, 2, 80) == fresh != episode(used, 1, 80)

@@ -27,7 +27,7 @@ class Adam(NamedTuple):
     def descend(
         self, network: Lstm, gradient: Lstm, scale: float, rate: float, decay: float
     ) -> None:
-        """Take a step against `scale` times the gradient, and shrink the weights by rate * decay."""
+        """Step against `scale` times the gradient, and shrink the weights by rate * decay."""
         history = self.history
         squares = 0.0
         for part in gradient:
@@ -39,12 +39,15 @@ class Adam(NamedTuple):
         history.updates += 1
         history.norm += (clipped - history.norm) * max(1 - _NORM_MEMORY, 1 / history.updates)
         scale *= clipped / norm
-        keep = 1 - rate * decay
+        shrunk = 1 - rate * decay
         updates = float(history.updates)
         rate *= math.sqrt(1 - _MEMORY**updates) / (1 - _MOMENTUM**updates)
         for index in range(len(network)):
             weights, means, squared = network[index], self.mean[index], self.square[index]
+            # The gates' biases hold the cells' time scales, which must not fade.
+            biases = weights.size - weights.shape[1] if index == 0 else weights.size
             for at in range(0, weights.size, simd.WIDTH):
+                keep = shrunk if at < biases else 1.0
                 slope = simd.load(gradient[index], at) * scale
                 mean = simd.flushed(simd.load(means, at) * _MOMENTUM + slope * (1 - _MOMENTUM))
                 square = simd.load(squared, at) * _MEMORY + (slope * slope + 1e-16) * (1 - _MEMORY)

@@ -18,12 +18,11 @@ from khepera_rl.learners.replay.network import Lstm
 from khepera_rl.learners.replay.policy import ReplayPolicy, Standardiser
 from khepera_rl.learners.replay.scales import Scales
 
-_RANDOM_EPISODES = 12
 _BATCH_STEPS = 48
-_FEWEST_BATCHES = 9
+_FEWEST_BATCHES = 20
 """After a short episode it is the robot's time that is dear, and not the processor's."""
-_FOLLOW, _WEIGHT_DECAY = 0.07, 0.05
-_COOLING = 1000
+_FOLLOW, _WEIGHT_DECAY = 0.12, 0.04
+_COOLING = 2000
 """The updates after which the rates begin to fall, as one over their square root."""
 _LONGEST_MEMORY = 3.0
 """In horizons."""
@@ -42,11 +41,11 @@ class ReplaySettings(LearnerSettings):
     """Adam's learning rate at the start."""
     discount: float | None = Field(None, ge=0, le=1)
     """γ. By default the task's own, or else one that suits the length of its episodes."""
-    trace_decay: float = Field(0.6, ge=0, le=1)
+    trace_decay: float = Field(0.55, ge=0, le=1)
     """λ."""
-    kappa: float = Field(0.55, gt=0, le=1)
+    kappa: float = Field(0.5, gt=0, le=1)
     """κ: the smaller, the further worse actions are pushed down. 1 is Q-learning."""
-    replays: float = Field(18, gt=0, le=10_000)
+    replays: float = Field(20, gt=0, le=10_000)
     """Steps replayed for each step taken."""
     memory: float = Field(64, ge=0.01, le=4000)
     """Megabytes of stored episodes. When they are full, the oldest make way."""
@@ -122,7 +121,7 @@ class ReplayLearner(NamedTuple):
         self.policy.standardiser.include(memory.observations, latest.first, latest.steps + 1)
         rewards = memory.rewards[latest.first : latest.first + latest.steps]
         scales.include(rewards, latest.terminated, untaught)
-        if memory.ring.count < _RANDOM_EPISODES or scales.shown.largest_reward == 0:
+        if not scales.are_known():
             return
         if untaught:
             self.network.set_time_scales(_LONGEST_MEMORY * scales.shown.horizon)

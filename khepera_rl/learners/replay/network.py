@@ -67,7 +67,7 @@ class Lstm(NamedTuple):
         """Bias the cells to remember for 1 to `longest` steps (Tallec and Ollivier 2018)."""
         cells = self.gates.shape[1] // 4
         for cell in range(cells):
-            bias = math.log(longest) * (cell / (cells - 1)) ** 1.2
+            bias = math.log(longest) * cell / (cells - 1)
             self.gates[-1, cells + cell], self.gates[-1, 2 * cells + cell] = -bias, bias
 
     def run(self, tape: Tape, steps: int) -> None:

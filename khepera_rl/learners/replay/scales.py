@@ -8,9 +8,10 @@ from khepera_rl.compiled.jit import Scalars, compiled, scalars
 
 _SHORTEST_HORIZON = 30.0
 _HORIZON_GROWTH = 1.05
-_FADES, _STEEPEST = 3.6, 0.07
+_FADES, _STEEPEST = 5.0, 0.08
 """A reward one horizon away fades by exp(-_FADES), but by no more than _STEEPEST a step."""
-_VALUE_RANGE = 6.0
+_VALUE_RANGE = 5.0
+_REWARDED_EPISODES, _RANDOM_EPISODES = 12, 200
 
 
 @compiled
@@ -21,7 +22,7 @@ class Scales(NamedTuple):
 
     @staticmethod
     def create(discount: float | None) -> "Scales":
-        shown = scalars(horizon=_SHORTEST_HORIZON, largest_reward=0.0, best_return=-np.inf)
+        shown = scalars(horizon=_SHORTEST_HORIZON, largest_reward=0.0, best_return=-np.inf, episodes=0, rewarded=0)
         return Scales(shown, -1.0 if discount is None else discount)
 
     def include(self, rewards: np.ndarray, terminated: bool, at_random: bool) -> None:
@@ -32,11 +33,19 @@ class Scales(NamedTuple):
         elif terminated:
             # Slowly, and not by time-outs: a policy that is stuck says nothing about the task.
             shown.horizon = max(shown.horizon, min(len(rewards), shown.horizon * _HORIZON_GROWTH))
-        total, discount = 0.0, self.discount()
+        total, largest, discount = 0.0, 0.0, self.discount()
         for step in range(len(rewards) - 1, -1, -1):
             total = rewards[step] + discount * total
-            shown.largest_reward = max(shown.largest_reward, abs(rewards[step]))
+            largest = max(largest, abs(rewards[step]))
         shown.best_return = max(shown.best_return, total)
+        shown.largest_reward = max(shown.largest_reward, largest)
+        shown.episodes += 1
+        shown.rewarded += largest > 0
+
+    def are_known(self) -> bool:
+        """Whether random play has met enough rewards, or any at all if they are rare."""
+        enough = 1 if self.shown.episodes >= _RANDOM_EPISODES else _REWARDED_EPISODES
+        return self.shown.rewarded >= enough
 
     def discount(self) -> float:
         if self.stated_discount >= 0:
