@@ -12,11 +12,11 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
-import numba.extending
 import numpy as np
 from numba.core.typing import templates
 
 from khepera_rl.compiled.cache import SharedCache
+from khepera_rl.compiled.parts import OPTIONS, template
 
 T = TypeVar("T")
 Whole = TypeVar("Whole", bound=tuple[Any, ...])
@@ -25,9 +25,6 @@ F = TypeVar("F", bound=Callable[..., Any])
 Scalars = Any
 """A NumPy record: named numbers that compiled code can change."""
 
-# Without `_nrt=False`, counting references to a tuple's arrays costs more than a whole tick.
-OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_INLINED = {**OPTIONS, "forceinline": True}
 _METHODS: dict[type, dict[str, Any]] = {}
 
 
@@ -39,7 +36,8 @@ def scalars(**values: bool | float) -> Scalars:
 
 def inline(function: F) -> F:
     """Let compiled code call a small function, which stays plain Python for everyone else."""
-    return cast(F, numba.extending.register_jitable(**_INLINED)(function))
+    templates.infer_global(function, numba.types.Function(template(function)))
+    return function
 
 
 def kernel(function: F, *, cache: bool = True) -> F:
@@ -112,27 +110,6 @@ def _twin(cls: type) -> Any:
     return type(cls.__name__, (cls,), _METHODS[cls])
 
 
-@functools.cache
-def _template(method: Callable[..., Any]) -> Any:
-    """Teach numba to type and to call a method. `overload_method` would compile each one twice."""
-    callee: Any = numba.njit(no_cpython_wrapper=True, **_INLINED)(method)
-
-    class Call(templates.AbstractTemplate):
-        key = method
-
-        def generic(self: Any, args: Any, keywords: Any) -> Any:
-            args = (self.this, *map(numba.types.unliteral, args))
-            return numba.typeof(callee).get_call_type(self.context, args, keywords).as_method()
-
-    @numba.extending.lower_builtin(method, numba.types.VarArg(numba.types.Any))
-    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        result = callee.overloads[signature.args]
-        context.add_linking_libs([result.library])
-        return context.call_internal(builder, result.fndesc, signature, args)
-
-    return Call
-
-
 @templates.infer_getattr
 class _Methods(templates.AttributeTemplate):
     """Lets compiled code call a compiled tuple's methods."""
@@ -141,4 +118,4 @@ class _Methods(templates.AttributeTemplate):
 
     def generic_resolve(self, owner: Any, name: str) -> Any:
         method = _METHODS.get(owner.instance_class, {}).get(name)
-        return method and numba.types.BoundFunction(_template(method), owner)
+        return method and numba.types.BoundFunction(template(method), owner)

@@ -64,7 +64,9 @@ class BulletBody:
     def place(self, x: float, y: float, heading: float) -> None:
         pybullet.restoreState(self._untouched, physicsClientId=self._client)
         # Contact points outlast a restore, and would make this episode depend on the last.
-        pybullet.resetBasePositionAndOrientation(self._robot, (-9, -9, 9), (0, 0, 0, 1), self._client)
+        pybullet.resetBasePositionAndOrientation(
+            self._robot, (-9, -9, 9), (0, 0, 0, 1), self._client
+        )
         pybullet.performCollisionDetection(physicsClientId=self._client)
         facing = pybullet.getQuaternionFromEuler((0, 0, heading))
         pybullet.resetBasePositionAndOrientation(

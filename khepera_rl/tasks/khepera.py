@@ -28,7 +28,9 @@ def maze_criterion(world: World, robot: RobotSettings, *, live: bool = False) ->
 
 def maze_spec(world: World, robot: RobotSettings, codebook: Codebook) -> TaskSpec:
     concepts = Encoding("one_hot", int(codebook.progress.concepts))
-    return TaskSpec(concepts, len(BEHAVIORS), tick_limit(world, robot), maze_criterion(world, robot))
+    return TaskSpec(
+        concepts, len(BEHAVIORS), tick_limit(world, robot), maze_criterion(world, robot)
+    )
 
 
 @compiled

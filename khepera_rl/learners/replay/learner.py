@@ -20,7 +20,7 @@ from khepera_rl.learners.replay.scales import Scales
 
 _BATCH_STEPS = 48
 _FEWEST_BATCHES = 20
-"""After a short episode it is the robot's time that is dear, and not the processor's."""
+"""Early on, after a short episode, it is the robot's time that is dear, and not the processor's."""
 _FOLLOW, _WEIGHT_DECAY = 0.12, 0.04
 _COOLING = 2000
 """The updates after which the rates begin to fall, as one over their square root."""
@@ -128,7 +128,8 @@ class ReplayLearner(NamedTuple):
             self.policy.network.blend(0.0, self.network, 1.0)
 
         lesson, network = self.scratch.lesson, self.network
-        due.owed += max(self.replays * latest.steps, _FEWEST_BATCHES * _BATCH_STEPS)
+        cooled = 1 / math.sqrt(1 + self.adam.history.updates / _COOLING)
+        due.owed += max(self.replays * latest.steps, _FEWEST_BATCHES * _BATCH_STEPS * cooled**2)
         while due.owed > 0:
             lesson.backprop.begin(network)
             steps = 0
@@ -137,7 +138,6 @@ class ReplayLearner(NamedTuple):
                 lesson.replay(episode, memory, network, self.policy, scales)
                 steps += episode.steps
             due.owed -= steps
-            cooled = 1 / math.sqrt(1 + self.adam.history.updates / _COOLING)
             rate = self.rate * cooled
             self.adam.descend(network, lesson.backprop.gradient, 1 / steps, rate, _WEIGHT_DECAY)
             self.policy.network.blend(1 - _FOLLOW * cooled, network, _FOLLOW * cooled)

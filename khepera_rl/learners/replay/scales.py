@@ -22,7 +22,13 @@ class Scales(NamedTuple):
 
     @staticmethod
     def create(discount: float | None) -> "Scales":
-        shown = scalars(horizon=_SHORTEST_HORIZON, largest_reward=0.0, best_return=-np.inf, episodes=0, rewarded=0)
+        shown = scalars(
+            horizon=_SHORTEST_HORIZON,
+            largest_reward=0.0,
+            best_return=-np.inf,
+            episodes=0,
+            rewarded=0,
+        )
         return Scales(shown, -1.0 if discount is None else discount)
 
     def include(self, rewards: np.ndarray, terminated: bool, at_random: bool) -> None:
