@@ -13,6 +13,7 @@ def files(folder: str) -> list[str]:
 
 
 setup(
+    license="Apache-2.0",
     python_requires=">=3.10",
     packages=find_packages(include=[f"{NAME}*"]),
     package_data={NAME: ["py.typed"], f"{NAME}.maps": ["worlds/*"], f"{NAME}.robots": ["*.yaml"]},

@@ -3,6 +3,7 @@
 import functools
 import os
 import pkgutil
+import signal
 import sys
 import traceback
 from typing import NoReturn
@@ -23,12 +24,14 @@ _CLASSES = {
 
 def run_node(role: str) -> NoReturn:
     # Ctrl-C reaches a node from the terminal and again from its launcher.
-    with Interrupts(impatient=False) as interrupts:
-        try:
-            status = report(lambda: _spin(role, interrupts), role)
-        except Exception:
-            traceback.print_exc()
-            status = CRASHED
+    interrupts = Interrupts(impatient=False).__enter__()
+    try:
+        status = report(lambda: _spin(role, interrupts), role)
+    except Exception:
+        traceback.print_exc()
+        status = CRASHED
+    for number in signal.SIGINT, signal.SIGTERM:  # Python drops its handlers as it exits.
+        signal.signal(number, signal.SIG_IGN)
     sys.exit(status)
 
 

@@ -1,5 +1,7 @@
 """Starts a graph's processes and sees them end, on machines that have no `ros2 launch`."""
 
+import contextlib
+import fcntl
 import json
 import os
 import signal
@@ -8,11 +10,13 @@ import sys
 import tempfile
 import time
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from khepera_rl.interrupts import Interrupts
 from khepera_rl.nodes.graph import PARAMETERS, Graph
 
+_SHARED_MEMORY, _LOCKS = Path("/dev/shm"), "fast*_el"
 _GRACE_SECONDS = {"policy": 5.0}
 """The policy may be saving. The others have nothing to lose."""
 
@@ -28,6 +32,7 @@ class Outcome:
 
 def supervise(graph: Graph) -> Outcome:
     nodes: dict[str, subprocess.Popen[bytes]] = {}
+    locks_before = set(_SHARED_MEMORY.glob(_LOCKS))
     with Interrupts(impatient=False) as interrupts, tempfile.TemporaryFile() as output:
         try:
             for role in PARAMETERS:
@@ -49,6 +54,7 @@ def supervise(graph: Graph) -> Outcome:
         finally:
             first = [role for role, node in nodes.items() if node.poll() is not None]
             _stop(nodes)
+            _sweep(set(_SHARED_MEMORY.glob(_LOCKS)) - locks_before)
         output.seek(0)
         summaries = [line for line in output if line.startswith(b"{")]
     summary = json.loads(summaries[-1]) if summaries else {}
@@ -80,3 +86,13 @@ def _stop(nodes: dict[str, subprocess.Popen[bytes]]) -> None:
         except subprocess.TimeoutExpired:
             node.kill()
             node.wait()
+
+
+def _sweep(locks: set[Path]) -> None:
+    """Remove the shared memory of Fast DDS that a killed node left. Nobody holds its lock."""
+    for lock in locks:
+        with contextlib.suppress(OSError), lock.open() as file:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            segment = lock.name.removesuffix("_el")
+            for name in segment, f"sem.{segment}_mutex", lock.name:
+                lock.with_name(name).unlink(missing_ok=True)
