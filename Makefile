@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export ROS_AUTOMATIC_DISCOVERY_RANGE ?= LOCALHOST
 
-.PHONY: demo test lint benchmark urdf
+.PHONY: demo test lint urdf
 
 # Learn from nothing through the four nodes, then drive with what was learned.
 demo: .venv/installed

@@ -1,14 +1,14 @@
 """The Python interface. `settings` are those of `--set`: {"task.length": 50}, or nested."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from khepera_rl.experiments import evaluation
 from khepera_rl.experiments.config import Config, given
 from khepera_rl.experiments.controller import Controller
-from khepera_rl.experiments.training import Run, Training, resumed_config
+from khepera_rl.experiments.training import Run, Training, new_config, resumed_config
 from khepera_rl.interfaces import Task, TaskSpec
 from khepera_rl.tasks.gym import Env, GymSettings, name_of
 
@@ -17,12 +17,14 @@ Location = str | os.PathLike[str]
 
 
 def train(
-    task: TaskLike,
+    task: TaskLike | None = None,
     learner: str | None = None,
     *,
     seed: int | None = None,
     max_steps: int | None = None,
     keep_going: bool | None = None,
+    controller: Location | None = None,
+    bags: Sequence[Location] = (),
     out: Location | None = None,
     settings: Mapping[str, Any] | None = None,
 ) -> Run:
@@ -31,13 +33,15 @@ def train(
     The run is written to `out`, if there is one. Ctrl-C saves before it raises KeyboardInterrupt.
     """
     chosen = given(
-        task=_name(task),
+        task=None if task is None else _name(task),
+        training__controller=controller and os.fspath(controller),
+        training__bags=[os.fspath(bag) for bag in bags] or None,
         learner=learner,
         seed=seed,
         training__max_steps=max_steps,
         training__keep_going=keep_going,
     )
-    config = Config.resolve(settings or {}, chosen)
+    config = new_config(settings or {}, chosen)
     training = Training(config, _wrapped(task, config))
     return _completed(training.run(None) if out is None else training.start(Path(out)))
 
@@ -52,7 +56,7 @@ def resume(
     """Go on with a run in its folder. One that learned an environment object needs it again."""
     changes = given(training__max_steps=max_steps, training__keep_going=keep_going)
     config = resumed_config(Path(run), changes)
-    return _completed(Training(config, _wrapped(task, config)).resume(Path(run)))
+    return _completed(Training(config, _wrapped(task, config), resumed=Path(run)).start(None))
 
 
 def load(run: Location) -> Controller:

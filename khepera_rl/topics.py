@@ -1,14 +1,13 @@
-"""The topics of the control loop, their fields, and their bytes on the wire. No rclpy here.
+"""The graph's topics, their fields, and their bytes on the wire. No rclpy here.
 
 A package without message types of its own sends a stamped list of named numbers as
-`sensor_msgs/JointState`. Between two ticks only the stamp and the numbers change, so the rest of
-the CDR encoding is made once. That takes a quarter off the time of a lap.
+`sensor_msgs/JointState`. Between two ticks only the stamp and the numbers of a message change, so
+the rest of its CDR encoding is made once, and neither a node nor a bag builds message objects.
 """
 
 import operator
 import struct
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
 from khepera_rl.errors import InputError
@@ -21,32 +20,23 @@ from khepera_rl.interfaces import (
     TRUNCATED,
 )
 
-NUMBERS, TWIST = "sensor_msgs/msg/JointState", "geometry_msgs/msg/TwistStamped"
 SECOND = 10**9
 """Stamps are whole nanoseconds."""
+
+NO_BEHAVIOR = -1
 
 _LITTLE_ENDIAN_CDR = b"\x00\x01\x00\x00"
 
 Values = Sequence[float]
 
 
-@dataclass
 class Topic:
-    name: str
-    fields: tuple[str, ...]
-    type: str = NUMBERS
-    _fixed: bytes = field(init=False, repr=False)
-    _layout: struct.Struct = field(init=False, repr=False)
+    """A message of a stamp, then `fixed` bytes, then numbers in the struct format `numbers`."""
 
-    def __post_init__(self) -> None:
-        count = struct.pack("<I", len(self.fields))
-        if self.type == NUMBERS:
-            fixed = _text("") + count + b"".join(map(_text, self.fields)) + count
-        else:
-            fixed = _text("base_link")
-        self._fixed = fixed + bytes(-len(fixed) % 8)
-        empty_lists = "8x" if self.type == NUMBERS else ""  # JointState's velocity and effort.
-        self._layout = struct.Struct(f"<4siI{len(self._fixed)}s{len(self.fields)}d{empty_lists}")
+    def __init__(self, name: str, type: str, fixed: bytes, numbers: str) -> None:
+        self.name, self.type = name, type
+        self._fixed = fixed + bytes(-len(fixed) % (8 if "d" in numbers else 4))
+        self._layout = struct.Struct(f"<4siI{len(self._fixed)}s{numbers}")
 
     def encode(self, stamp: int, values: Values) -> bytes:
         return self._layout.pack(_LITTLE_ENDIAN_CDR, *divmod(stamp, SECOND), self._fixed, *values)
@@ -55,20 +45,42 @@ class Topic:
         """The stamp and values, if the bytes are laid out as `encode` does it. Else see `read`."""
         if len(data) < self._layout.size:
             return None
-        encoding, seconds, nanoseconds, fixed, *values = self._layout.unpack_from(data)
-        if fixed != self._fixed or encoding != _LITTLE_ENDIAN_CDR:
+        parts = self._layout.unpack_from(data)
+        if parts[3] != self._fixed or parts[0] != _LITTLE_ENDIAN_CDR:
             return None
-        return seconds * SECOND + nanoseconds, values
+        return parts[1] * SECOND + parts[2], parts[4:]
 
     def read(self, message: Any) -> tuple[int, Values]:
-        """The same from anyone's deserialised message, whose names may be in any order."""
-        stamp = message.header.stamp.sec * SECOND + message.header.stamp.nanosec
-        if self.type == TWIST:
-            return stamp, operator.attrgetter(*self.fields)(message.twist)
+        """The same from anyone's deserialised message."""
+        stamp = message.header.stamp
+        return stamp.sec * SECOND + stamp.nanosec, self._values(message)
+
+    def _values(self, message: Any) -> Values:
+        raise NotImplementedError
+
+
+class Numbers(Topic):
+    def __init__(self, name: str, fields: tuple[str, ...]) -> None:
+        self.fields, count = fields, struct.pack("<I", len(fields))
+        fixed = _text("") + count + b"".join(map(_text, fields)) + count
+        # The eight bytes at the end say that there is no velocity and no effort.
+        super().__init__(name, "sensor_msgs/msg/JointState", fixed, f"{len(fields)}d8x")
+
+    def _values(self, message: Any) -> Values:
         named = dict(zip(message.name, message.position, strict=False))
         if missing := [name for name in self.fields if name not in named]:
             raise InputError(f"a message on {self.name} lacks {', '.join(missing)}")
-        return stamp, [float(named[name]) for name in self.fields]
+        return [float(named[name]) for name in self.fields]
+
+
+class Twist(Topic):
+    fields = tuple(f"{kind}.{axis}" for kind in ("linear", "angular") for axis in "xyz")
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name, "geometry_msgs/msg/TwistStamped", _text("base_link"), "6d")
+
+    def _values(self, message: Any) -> Values:
+        return operator.attrgetter(*self.fields)(message.twist)
 
 
 def _text(text: str) -> bytes:
@@ -76,23 +88,39 @@ def _text(text: str) -> bytes:
     return struct.pack("<I", len(data)) + data + bytes(-len(data) % 4)
 
 
-SENSORS = Topic("sensors", (*SENSOR_NAMES, "episode", "reward", "terminated", "truncated"))
-CONCEPT = Topic("concept", ("concept", "event", "learning"))
-EVENT = Topic("event", ("concept", "reward", "terminated", "truncated", "episode"))
-BEHAVIOR = Topic("behavior", BEHAVIORS)
-CMD_VEL = Topic(
-    "cmd_vel", tuple(f"{kind}.{axis}" for kind in ("linear", "angular") for axis in "xyz"), TWIST
-)
-
-CODEBOOK_PROGRESS = ("concepts", "learning", "episodes", "quiet_episodes")
-CODEBOOK = Topic(
-    "codebook",
-    (
-        *CODEBOOK_PROGRESS,
-        *(f"{row}/{name}" for row in range(MAX_CONCEPTS) for name in SENSOR_NAMES),
-    ),
-)
+def chosen(behavior: Values) -> int:
+    """The behavior that a message on `behavior` selects."""
+    return behavior.index(1) if 1 in behavior else NO_BEHAVIOR
 
 
 def ending_of(terminated: float, truncated: float) -> int:
     return TERMINATED if terminated else TRUNCATED if truncated else RUNNING
+
+
+SENSORS = Numbers("sensors", (*SENSOR_NAMES, "episode", "reward", "terminated", "truncated"))
+CONCEPT = Numbers("concept", ("concept", "event", "learning"))
+EVENT = Numbers("event", ("concept", "reward", "terminated", "truncated", "episode"))
+BEHAVIOR = Numbers("behavior", BEHAVIORS)
+CMD_VEL = Twist("cmd_vel")
+CODEBOOK = Numbers(
+    "codebook",
+    (
+        *("concepts", "learning", "episodes", "quiet_episodes"),
+        *(f"{row}/{name}" for row in range(MAX_CONCEPTS) for name in SENSOR_NAMES),
+    ),
+)
+
+CLOCK = Topic("/clock", "rosgraph_msgs/msg/Clock", b"", "")
+ODOMETRY = Topic(
+    "odom", "nav_msgs/msg/Odometry", _text("odom") + _text("base_link"), "2d24x2d288xd32xd288x"
+)
+"""x and y, the z and w of the orientation, then forward speed and rate of turn."""
+RANGES = [
+    Topic(f"ps{n}", "sensor_msgs/msg/Range", _text(f"ps{n}") + b"\x01", "4f4x") for n in range(8)
+]
+"""Infrared. The field of view, the least and the greatest range, then the range."""
+
+RECORDED = [CLOCK, SENSORS, ODOMETRY, *RANGES, CODEBOOK, EVENT, CONCEPT, BEHAVIOR, CMD_VEL]
+"""In the order in which a tick brings them."""
+REPLAYED_CMD_VEL = "replayed/cmd_vel"
+"""What `cmd_vel` is called in a replay, so that no robot obeys it."""

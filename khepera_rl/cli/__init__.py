@@ -8,6 +8,8 @@ import click
 
 from khepera_rl.cli.evaluate import evaluate
 from khepera_rl.cli.listing import listing
+from khepera_rl.cli.repair import repair
+from khepera_rl.cli.replay import replay
 from khepera_rl.cli.run import run
 from khepera_rl.cli.train import train
 from khepera_rl.cli.world import world
@@ -15,7 +17,7 @@ from khepera_rl.errors import InputError, KheperaError, report
 
 
 @click.group(
-    commands=[run, train, evaluate, world, listing],
+    commands=[run, train, evaluate, replay, repair, world, listing],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="khepera_rl")

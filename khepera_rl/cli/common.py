@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
+from khepera_rl.settings import Settings
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
@@ -16,6 +18,18 @@ robot = click.option("--robot", metavar="MODEL", help="The robot model.")
 backend = click.option(
     "--backend", type=click.Choice(["planar", "bullet"]), help="The simulator, for a world."
 )
+
+
+namespace = click.option(
+    "--namespace", default="/", metavar="NAME", help="The graph's ROS namespace."
+)
+network = click.option("--network", is_flag=True, help="Let other machines see the graph.")
+
+
+def described(group: type[Settings], name: str, **details: Any) -> Callable[[F], F]:
+    """An option whose help is that of a setting."""
+    meaning = group.model_fields[name].description
+    return click.option(f"--{name.replace('_', '-')}", default=None, help=meaning, **details)
 
 
 def settings(function: F) -> F:
@@ -50,9 +64,15 @@ def _text(name: str, value: Any) -> str:
         case bool():
             return "yes" if value else "no"
         case float():
-            return f"{value:.1%}" if "success" in name else f"{value:,.2f}".removesuffix(".00")
+            return (
+                f"{value:.1%}"
+                if "success" in name or name == "agreement"
+                else f"{value:,.2f}".removesuffix(".00")
+            )
         case int() if name != "seed":
             return f"{value:,}"
         case list():
             return ", ".join(map(str, value))
+        case dict():
+            return ", ".join(f"{key} {part}" for key, part in value.items())
     return str(value)

@@ -1,4 +1,5 @@
 import contextlib
+import functools
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +9,7 @@ from khepera_rl.cli import common
 from khepera_rl.errors import KheperaError
 from khepera_rl.nodes.options import GraphOptions
 
-
-def _option(name: str, **details: Any) -> Any:
-    meaning = GraphOptions.model_fields[name].description
-    return click.option(f"--{name.replace('_', '-')}", default=None, help=meaning, **details)
+_option = functools.partial(common.described, GraphOptions)
 
 
 @click.command()
@@ -25,8 +23,9 @@ def _option(name: str, **details: Any) -> Any:
 @common.learner
 @common.max_steps
 @common.robot
-@click.option("--namespace", default="/", metavar="NAME", help="The ROS namespace of the graph.")
-@click.option("--network", is_flag=True, help="Let other machines see the graph.")
+@common.namespace
+@common.network
+@_option("record", metavar="BAG")
 @common.out
 @common.settings
 def run(
@@ -57,13 +56,12 @@ def run(
     graph = Graph.prepare(GraphOptions.parse(given(**options)), layers, namespace, network)
     outcome = supervise(graph)
     summary = dict(outcome.summary)
-    finished = summary.pop("finished", False)
     if (out := graph.setup.options.out) and not summary:
         with contextlib.suppress(OSError):
             Path(out).rmdir()  # Only if it is empty.
         summary["run"] = out if Path(out).exists() else None
-    common.show(summary, as_json)
+    common.show(summary | given(bag=graph.setup.options.record), as_json)
     if outcome.death:
         raise KheperaError(outcome.death)
-    reached = summary.get("solved") if graph.setup.options.learning else finished
+    reached = summary.get("solved") if graph.setup.options.learning else outcome.finished
     return outcome.status or int(not reached)

@@ -7,21 +7,25 @@ from khepera_rl.errors import InputError
 
 
 @click.command()
-@click.argument("task", required=False)
+@click.argument("words", nargs=-1, metavar="[TASK]")
 @common.learner
 @common.max_steps
 @click.option("--keep-going", is_flag=True, default=None, help="Go on after the task is solved.")
 @click.option("--resume", metavar="RUN", help="Go on with a run, in its own folder.")
+@click.option("--controller", metavar="RUN", help="Begin a new run from this one's controller.")
+@click.option("--bag", "bags", multiple=True, metavar="BAG...", help="Learn from recordings alone.")
 @common.backend
 @common.robot
 @common.out
 @common.settings
 def train(
-    task: str | None,
+    words: tuple[str, ...],
     learner: str | None,
     max_steps: int | None,
     keep_going: bool | None,
     resume: str | None,
+    controller: str | None,
+    bags: tuple[str, ...],
     backend: str | None,
     robot: str | None,
     out: str | None,
@@ -34,14 +38,22 @@ def train(
 
     TASK is a world, a world file, a built-in task or gym:ID. Ctrl-C saves.
     """
-    from khepera_rl.experiments.config import Config, given, user_layers
-    from khepera_rl.experiments.training import Training, resumed_config
+    from khepera_rl.bags.reader import looks_like_bag
+    from khepera_rl.experiments.config import given, user_layers
+    from khepera_rl.experiments.training import Training, new_config, resumed_config
     from khepera_rl.progress import Progress
 
     if resume and out:
         raise InputError("--resume works in place, so it takes no --out")
+    # `--bag a b c`, as a shell expands a pattern, leaves all but the first among the words.
+    more = [word for word in words if bags and looks_like_bag(word)]
+    tasks = [word for word in words if word not in more]
+    if len(tasks) > 1:
+        raise InputError(f"one task at a time, not {' and '.join(tasks)}")
     chosen = given(
-        task=task,
+        training__controller=controller,
+        training__bags=[*bags, *more] or None,
+        task=tasks[0] if tasks else None,
         learner=learner,
         robot=robot,
         seed=seed,
@@ -50,9 +62,8 @@ def train(
         training__keep_going=keep_going,
     )
     layers = [*user_layers(config, assignments), chosen]
-    settings = resumed_config(Path(resume), *layers) if resume else Config.resolve(*layers)
+    settings = resumed_config(Path(resume), *layers) if resume else new_config(*layers)
     with Progress(settings.task.name) as progress:
-        training = Training(settings, progress=progress)
-        run = training.resume(Path(resume)) if resume else training.start(out)
+        run = Training(settings, None, progress, Path(resume) if resume else None).start(out)
     common.show(run.summary | {"run": str(run.path)}, as_json)
     return int(run.solved is False or (run.interrupted and not run.solved))

@@ -1,34 +1,20 @@
-"""Files that are whole or absent, and the versioned format of checkpoints and controllers."""
+"""The versioned format of checkpoints and controllers."""
 
 import contextlib
 import json
-import os
 import zipfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 
 from khepera_rl.compiled.state import Arrays
 from khepera_rl.errors import InputError
+from khepera_rl.files import replacing
 
 VERSION = 1
-
-
-@contextlib.contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Write beside a file, and take its place only when all is on the disk."""
-    draft = path.with_name(f".{path.name}.part")
-    try:
-        with draft.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def write_archive(path: Path, facts: dict[str, Any], arrays: Arrays) -> None:

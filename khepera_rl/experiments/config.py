@@ -23,12 +23,16 @@ Layer = Mapping[str, Any]
 
 
 class TrainingSettings(Settings):
-    """When learning ends."""
+    """Where learning begins, and when it ends."""
 
     max_steps: int | None = Field(None, ge=1, le=10**12)
     """Training ends with the episode in which the learner has seen this many steps."""
     keep_going: bool = False
     """Whether it goes on after the task is solved."""
+    controller: str | None = None
+    """A run whose controller it goes on from."""
+    bags: tuple[str, ...] = ()
+    """Recordings to learn from, in place of a simulator."""
 
 
 class _Sections(Settings):
@@ -84,7 +88,7 @@ class Config:
     def dump(self) -> dict[str, Any]:
         """Every value, so that resolving it again needs no other file."""
         return {"seed": self.seed} | {
-            name: group.model_dump() for name, group in self.sections.items()
+            name: group.model_dump(mode="json") for name, group in self.sections.items()
         }
 
     @property

@@ -1,9 +1,8 @@
 """A run's folder: its settings, checkpoint, controller, episodes and summary."""
 
-import fcntl
+import contextlib
 import itertools
 import json
-import os
 import re
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from khepera_rl.errors import InputError
-from khepera_rl.experiments.archive import replacing
+from khepera_rl.files import FolderLock, new_folder, replacing
 from khepera_rl.settings import dump_yaml
 
 CONFIG, CHECKPOINT, CONTROLLER = "config.yaml", "checkpoint.npz", "controller.npz"
@@ -21,43 +20,22 @@ _COLUMNS = b"episode,phase,steps,ticks,return,success\n"
 
 def reserve(out: str | Path | None, task: str) -> Path:
     """Make an empty folder for a new run: `out`, or else the first free `runs/TASK-N`."""
+    if out is not None:
+        return new_folder(Path(out))
+    stem, number = re.sub(r"[^\w-]+", "-", Path(task).stem)[:60].strip("-"), 0
     try:
-        if out is not None:
-            path = Path(out)
-            if path.exists() and (not path.is_dir() or any(path.iterdir())):
-                raise InputError(f"{path} already exists; choose another --out, or --resume it")
-            path.mkdir(parents=True, exist_ok=True)
-            return path
         Path("runs").mkdir(exist_ok=True)
-        stem = re.sub(r"[^\w-]+", "-", Path(task).stem)[:60].strip("-")
-        for number in itertools.count(1):
-            try:
+        while True:
+            number += 1
+            with contextlib.suppress(FileExistsError):
                 (path := Path("runs", f"{stem}-{number}")).mkdir()
-                break
-            except FileExistsError:
-                continue
+                return path
     except OSError as error:
         raise InputError(f"cannot make the folder {error.filename}: {error.strerror}") from None
-    return path
 
 
-class RunFolder:
+class RunFolder(FolderLock):
     """Write access to a run, which one process has at a time."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        try:
-            self._lock = os.open(path, os.O_RDONLY | os.O_DIRECTORY)
-        except OSError as error:
-            raise InputError(f"cannot open the run {path}: {error.strerror}") from None
-        try:
-            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            self.close()
-            raise InputError(f"{path} is in use by another command") from None
-
-    def close(self) -> None:
-        os.close(self._lock)
 
     def write_config(self, config: dict[str, Any]) -> None:
         with replacing(self.path / CONFIG) as file:

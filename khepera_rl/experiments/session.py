@@ -19,7 +19,7 @@ from khepera_rl.experiments.archive import reading_archive, write_archive
 from khepera_rl.experiments.coach import CHECK, CONCEPTS, LEARN, Check, Coach
 from khepera_rl.experiments.config import Config
 from khepera_rl.experiments.controller import Controller
-from khepera_rl.experiments.episodes import Batch
+from khepera_rl.experiments.episodes import UNLIMITED, Batch
 from khepera_rl.experiments.folder import CHECKPOINT, CONTROLLER, RunFolder, episode_rows
 from khepera_rl.interfaces import Agent, Criterion, Learner, TaskSpec
 from khepera_rl.progress import Status
@@ -148,13 +148,27 @@ class Session:
         self._best = {key.removeprefix("best/"): arrays[key] for key in best}
         self.restart_clock()
 
-    def go_on_from(self, run: Path, controller: Controller) -> None:
+    def go_on_from(self, run: Path) -> None:
         """Begin a new run with another's controller, and with what its learner remembers."""
+        controller = Controller.load(run)
         with reading_archive((run if run.is_dir() else run.parent) / CHECKPOINT) as (_, arrays):
+            if self.spec and (self.spec.inputs, self.spec.actions) != (
+                controller.spec.inputs,
+                controller.spec.actions,
+            ):
+                raise InputError(f"{run} has other inputs or actions than {self.config.task.name}")
             self._take(arrays)
-        if self.learner is None:
-            raise InputError(f"{run} ended before learning began")
-        restore(self.learner.policy, "policy", controller.state())
+            assert self.learner
+            restore(self.learner.policy, "policy", controller.state())
+        self.restart_clock()
+
+    def learn_unchecked(self, recorded_steps: int) -> None:
+        """Learn from recordings, where there is no way to try the policy. The latest is kept."""
+        self.coach.next_check = UNLIMITED
+        steps = self.config.training.max_steps or max(recorded_steps, self.config.learner.rehearsal)
+        training = self.config.training.model_copy(update={"max_steps": steps})
+        self.config = dataclasses.replace(self.config, training=training)
+        self._hire()
 
     def _criterion_now(self) -> Criterion | None:
         """A shorter route is not held out for if training goes on anyway, or is about to end."""

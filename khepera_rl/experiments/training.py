@@ -5,19 +5,21 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from khepera_rl.bags.reader import Bag
 from khepera_rl.compiled.clock import work_seconds
 from khepera_rl.errors import InputError
 from khepera_rl.experiments.archive import reading_archive
-from khepera_rl.experiments.config import Config, Layer
+from khepera_rl.experiments.config import Config, Layer, TrainingSettings
 from khepera_rl.experiments.controller import Controller
 from khepera_rl.experiments.episodes import Player
 from khepera_rl.experiments.folder import CHECKPOINT, CONFIG, RunFolder, reserve
+from khepera_rl.experiments.offline import Teacher
 from khepera_rl.experiments.session import SAVE_SECONDS, Session
 from khepera_rl.interfaces import Task, TaskSpec
 from khepera_rl.interrupts import Interrupts
 from khepera_rl.maps.world import World
 from khepera_rl.progress import Progress
-from khepera_rl.settings import flatten, read_yaml
+from khepera_rl.settings import flatten, nest, read_yaml
 from khepera_rl.tasks.khepera import KheperaTask, maze_criterion
 
 
@@ -51,43 +53,47 @@ class Training:
         config: Config,
         ready: tuple[Task, TaskSpec] | None = None,
         progress: Progress | None = None,
+        resumed: Path | None = None,
     ) -> None:
-        self._progress = progress
-        self._task: Task
+        self._progress, self._resumed = progress, resumed
+        self._player: Player | Teacher
         if isinstance(config.task, World):
-            config.task.require_reachable_goals()
-            self._session = Session(config, None, maze_criterion(config.task, config.robot))
-            codebook = self._session.codebook
-            assert codebook
-            self._task = KheperaTask.create(config.task, config.robot, config.events, codebook)
+            criterion = None if config.training.bags else maze_criterion(config.task, config.robot)
+            self._session = session = Session(config, None, criterion)
         else:
-            self._task, spec = ready or config.task.create()
-            self._session = Session(config, spec, spec.criterion)
+            task, spec = ready or config.task.create()
+            self._session = session = Session(config, spec, spec.criterion)
+            self._player = Player(task, config.seed)
+
+        if resumed and (resumed / CHECKPOINT).exists():
+            session.resume(resumed / CHECKPOINT)
+        elif config.training.controller:
+            session.go_on_from(Path(config.training.controller))
+
+        if session.codebook and config.training.bags:
+            self._player = Teacher(config, session.codebook)
+            session.learn_unchecked(self._player.steps)
+        elif session.codebook:
+            config.world.require_reachable_goals()
+            maze = KheperaTask.create(config.world, config.robot, config.events, session.codebook)
+            self._player = Player(maze, config.seed)
 
     def start(self, out: str | Path | None) -> Run:
-        """Train into a new folder."""
-        path = reserve(out, self._session.config.task.name)
+        """Train into the folder that is resumed, or else a new one."""
+        path = self._resumed or reserve(out, self._session.config.task.name)
         with contextlib.closing(RunFolder(path)) as folder:
-            return self.run(folder)
-
-    def resume(self, path: Path) -> Run:
-        with contextlib.closing(RunFolder(path)) as folder:
-            if (path / CHECKPOINT).exists():
-                self._session.resume(path / CHECKPOINT)
             return self.run(folder)
 
     def run(self, folder: RunFolder | None) -> Run:
         session = self._session
-        player = Player(self._task, session.config.seed)
         if folder:
             folder.write_config(session.config.dump())
             folder.keep_episodes(session.coach.episodes)
-        session.restart_clock()
         saved = work_seconds()
         with Interrupts() as interrupts:
             while not (session.finished or interrupts.caught):
                 agent, batch = session.next()
-                session.record(player.play_some(agent, session.coach.episodes, batch))
+                session.record(self._player.play_some(agent, session.coach.episodes, batch))
                 if work_seconds() - saved > SAVE_SECONDS:
                     session.prepare_save(folder, {})()
                     saved = work_seconds()
@@ -96,6 +102,27 @@ class Training:
             session.prepare_save(folder, {})()
         path = folder.path if folder else None
         return Run(session.summary(), path, interrupts.caught, session.controller())
+
+
+def new_config(*layers: Layer) -> Config:
+    """A new run's settings, over those of the controller or the recording that it begins from."""
+    given = {name: value for layer in layers for name, value in flatten(layer).items()}
+    training = TrainingSettings.parse(nest(given).get("training", {}), "training")
+    if training.controller:
+        fresh = {"training": TrainingSettings().model_dump()}
+        config = Controller.load(training.controller).adapt(fresh, *layers)
+    elif training.bags:
+        metadata = Bag(training.bags[0]).metadata
+        recorded = (metadata and metadata.config) or {"task": "tmaze"}
+        known: Layer = {
+            name: recorded[name] for name in ("task", "robot", "events") if name in recorded
+        }
+        config = Config.resolve(known, {"robot.backend": "planar"}, *layers)
+    else:
+        config = Config.resolve(*layers)
+    if training.bags and not isinstance(config.task, World):
+        raise InputError(f"bags are of a robot in a world, and {config.task.name} is not one")
+    return config
 
 
 def resumed_config(path: Path, *changes: Layer) -> Config:
@@ -110,6 +137,6 @@ def resumed_config(path: Path, *changes: Layer) -> Config:
     config = Config.resolve(stored.dump(), *changes)
     before = flatten(stored.dump())
     for name, value in flatten(config.dump()).items():
-        if value != before.get(name) and not name.startswith("training."):
+        if value != before.get(name) and name not in ("training.max_steps", "training.keep_going"):
             raise InputError(f"{name} cannot change when a run is resumed")
     return config

@@ -10,6 +10,8 @@ from khepera_rl.settings import Settings
 class LearnerSettings(Settings):
     budget: ClassVar[int]
     """The steps after which training gives up, unless it is told otherwise."""
+    rehearsal: ClassVar[int]
+    """The steps for which it goes round a short recording."""
     name: str
 
     @abstractmethod

@@ -1,31 +1,32 @@
-"""What the four nodes share: parameters, topics of named numbers, and the loop that spins them."""
+"""What the nodes share: parameters, topics, and the loop that spins them."""
 
 import os
+import pkgutil
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-from geometry_msgs.msg import TwistStamped
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.experimental import EventsExecutor
 from rclpy.node import Node
 from rclpy.serialization import deserialize_message
-from sensor_msgs.msg import JointState
 
 from khepera_rl.errors import InputError
 from khepera_rl.interrupts import Interrupts
 from khepera_rl.nodes.graph import DISCOVERY, PARAMETERS, claim
 from khepera_rl.nodes.heartbeat import Heartbeat
 from khepera_rl.nodes.options import GraphOptions
+from khepera_rl.nodes.outlet import Copier, Outlet
 from khepera_rl.nodes.setup import Setup
-from khepera_rl.topics import NUMBERS, TWIST, Topic, Values
+from khepera_rl.topics import Topic, Values
 
-_TYPES: dict[str, Any] = {NUMBERS: JointState, TWIST: TwistStamped}
-_QUEUE = 200
+QUEUE = 200
 """Ten seconds of ticks: a node that is free-running may fall behind, but loses no event."""
 _LISTENING_BEATS = 10
 _BUILT_IN = ("use_sim_time", "start_type_description_service", "qos_overrides")
 
-Publish = Callable[[int, Values], None]
+
+def message_type(topic: Topic) -> Any:
+    return pkgutil.resolve_name(topic.type.replace("/msg/", ".msg:"))
 
 
 class GraphNode(Node):
@@ -35,7 +36,10 @@ class GraphNode(Node):
         super().__init__(self.role, automatically_declare_parameters_from_overrides=True)
         self.finished = False
         self._claim = claim(self.get_namespace(), self.role)
-        self._links: list[Callable[[], bool]] = []
+        self.links: list[Callable[[], bool]] = []
+        """Each says whether a topic has found its other end."""
+        self._connected = False
+        self._copier: Copier | None = None
         self.setup = self._declare()
 
     def connect(self) -> None:
@@ -47,36 +51,43 @@ class GraphNode(Node):
 
     def spin(self, interrupts: Interrupts) -> None:
         self.heartbeat = Heartbeat(self, self.role, self._is_connected)
-        executor = EventsExecutor()
+        self.spinner = executor = EventsExecutor()
         executor.add_node(self)
         # A twin on this machine would hold the claim. One elsewhere has to be listened for.
         listening = 0 if os.environ[DISCOVERY] == "LOCALHOST" else _LISTENING_BEATS
         while self.heartbeat.beats < listening and not interrupts.caught:
             executor.spin_once(timeout_sec=0.1)
+        if self.setup.options.record and self.role != "recorder":
+            self._copier = copier = Copier(self, self.role)
+            self.links.append(lambda: copier.publisher.get_subscription_count() > 0)
         self.connect()
+        self._connected = True
         try:
             while not (self.finished or self.heartbeat.ended or interrupts.caught):
                 executor.spin_once(timeout_sec=0.1)
         finally:
-            self.heartbeat.say("done")
+            self.heartbeat.end()
+            if self._copier:
+                self._copier.close()
             self.close()
 
-    def publisher(self, topic: Topic, readers: int = 1) -> Publish:
-        publisher = self.create_publisher(_TYPES[topic.type], topic.name, _QUEUE)
-        self._links.append(lambda: publisher.get_subscription_count() >= readers)
-        return lambda stamp, values: publisher.publish(topic.encode(stamp, values))
+    def outlet(self, topic: Topic, readers: int = 1, *, optional: bool = False) -> Outlet:
+        publisher = self.create_publisher(message_type(topic), topic.name, QUEUE)
+        if not optional:
+            self.links.append(lambda: publisher.get_subscription_count() >= readers)
+        return Outlet(topic, publisher, self._copier, optional)
 
-    def subscribe(self, topic: Topic, take: Publish) -> None:
-        kind = _TYPES[topic.type]
+    def subscribe(self, topic: Topic, take: Callable[[int, Values], None]) -> None:
+        kind = message_type(topic)
 
         def receive(data: bytes) -> None:
             take(*(topic.decode(data) or topic.read(deserialize_message(data, kind))))
 
-        subscription = self.create_subscription(kind, topic.name, receive, _QUEUE, raw=True)
-        self._links.append(lambda: subscription.get_publisher_count() > 0)
+        subscription = self.create_subscription(kind, topic.name, receive, QUEUE, raw=True)
+        self.links.append(lambda: subscription.get_publisher_count() > 0)
 
     def _is_connected(self) -> bool:
-        return bool(self._links) and all(link() for link in self._links)
+        return self._connected and all(link() for link in self.links)
 
     def _declare(self) -> Setup:
         """Validate the parameters that were given, and declare the rest with their defaults."""

@@ -19,7 +19,7 @@ class BehaviorsNode(GraphNode):
         self._readings, self._choices = Inbox(self._answer), Inbox(self._answer)
 
     def connect(self) -> None:
-        self._publish = self.publisher(topics.CMD_VEL)
+        self._publish = self.outlet(topics.CMD_VEL)
         self.subscribe(topics.SENSORS, self._readings.put)
         self.subscribe(topics.BEHAVIOR, self._choices.put)
 
@@ -32,7 +32,7 @@ class BehaviorsNode(GraphNode):
                 self._episode = values[SENSORS]
                 self._behaviors.reset()
             forward = turn = 0.0
-            if 1 in choice:
+            if (behavior := topics.chosen(choice)) != topics.NO_BEHAVIOR:
                 self._sensors[:] = values[:SENSORS]
-                forward, turn = self._behaviors.command(choice.index(1), self._sensors)
+                forward, turn = self._behaviors.command(behavior, self._sensors)
             self._publish(stamp, (forward, 0, 0, 0, 0, turn))

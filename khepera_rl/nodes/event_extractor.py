@@ -18,9 +18,9 @@ class EventExtractor(GraphNode):
         self._episode, self._concept, self._reward = -1.0, 0, 0.0
 
     def connect(self) -> None:
-        self._publish_concept = self.publisher(topics.CONCEPT)
-        self._publish_event = self.publisher(topics.EVENT)
-        self._publish_codebook = self.publisher(topics.CODEBOOK)
+        self._publish_concept = self.outlet(topics.CONCEPT)
+        self._publish_event = self.outlet(topics.EVENT)
+        self._publish_codebook = self.outlet(topics.CODEBOOK)
         self.subscribe(topics.SENSORS, self._on_sensors)
 
     def _on_sensors(self, stamp: int, values: topics.Values) -> None:

@@ -8,35 +8,33 @@ import re
 import socket
 import sys
 from dataclasses import dataclass, replace
+from pathlib import Path
 
+from khepera_rl.bags.reader import Bag
 from khepera_rl.errors import InputError
 from khepera_rl.experiments.config import Layer
 from khepera_rl.experiments.folder import reserve
+from khepera_rl.files import require_unused
 from khepera_rl.nodes.options import GraphOptions
 from khepera_rl.nodes.setup import Setup
+from khepera_rl.topics import BEHAVIOR, CMD_VEL, REPLAYED_CMD_VEL, SENSORS
 
+NODES = ("simulator", "event_extractor", "policy", "behaviors")
+
+_SETTINGS = ("seed", "task", "robot", "events", "learner", "training")
+_MODE = ("controller", "learn", "random", "record")
 PARAMETERS = {
-    "simulator": (
-        "seed",
-        "task",
-        "robot",
-        "controller",
-        "learn",
-        "random",
-        "speed",
-        "free_running",
-    ),
-    "event_extractor": ("events", "controller"),
-    "policy": (
-        *("seed", "task", "robot", "events", "learner", "training"),
-        *("controller", "learn", "random", "episodes", "out"),
-    ),
-    "behaviors": ("robot",),
+    "simulator": ("seed", "task", "robot", *_MODE, "speed", "free_running"),
+    "event_extractor": ("events", "controller", "record"),
+    "policy": (*_SETTINGS, *_MODE, "episodes", "out", "bag"),
+    "behaviors": ("robot", "record"),
+    "recorder": (*_SETTINGS, "record", "free_running"),
+    "player": ("bag", "controller", "speed"),
 }
-"""The nodes, and the options and sections of settings that each declares."""
+"""The options, and the sections of settings, that each node declares."""
 
 LAUNCHER = "KHEPERA_RL_LAUNCHER"
-"""Holds the launcher's process id. Its nodes expect one another, and do not outlive it."""
+"""The launcher's process id, and its nodes. They expect one another, and do not outlive it."""
 DISCOVERY = "ROS_AUTOMATIC_DISCOVERY_RANGE"
 _MAX_DOMAIN = 232
 
@@ -45,8 +43,7 @@ _MAX_DOMAIN = 232
 class Graph:
     setup: Setup
     namespace: str
-    environment: dict[str, str]
-    """What the nodes need beyond the launcher's own environment."""
+    network: bool
     claim: socket.socket
 
     @staticmethod
@@ -61,22 +58,53 @@ class Graph:
         if not re.fullmatch(r"/|(/[A-Za-z_]\w*)+", namespace, re.ASCII) or len(namespace) > 200:
             raise InputError(f"{namespace} is not a ROS namespace: use letters, digits, _ and /")
         held = claim(namespace, "graph")
-        setup.simulation()
-        setup.aravq()
-        setup.behaviors()
-        setup.decider()
-        if options.learning or options.out:
-            out = reserve(options.out, setup.config.task.name)
-            setup = replace(setup, options=options.model_copy(update={"out": str(out)}))
-        reach = os.environ.get(DISCOVERY) or ("SUBNET" if network else "LOCALHOST")
-        return Graph(setup, namespace, {DISCOVERY: reach, LAUNCHER: str(os.getpid())}, held)
+        if options.bag:
+            needed = [SENSORS, BEHAVIOR] if options.controller else [SENSORS]
+            Bag(options.bag).require(*needed)
+        else:
+            setup.simulation()
+        if options.controller or not options.bag:
+            setup.aravq()
+            setup.behaviors()
+            setup.decider()
+        return Graph(_with_folders(setup), namespace, network, held)
+
+    @property
+    def roles(self) -> tuple[str, ...]:
+        options = self.setup.options
+        if options.bag:
+            return ("player", *NODES[1:]) if options.controller else ("player",)
+        return (*NODES, "recorder") if options.record else NODES
+
+    @property
+    def environment(self) -> dict[str, str]:
+        """What the nodes need beyond the launcher's own environment."""
+        reach = os.environ.get(DISCOVERY) or ("SUBNET" if self.network else "LOCALHOST")
+        return {DISCOVERY: reach, LAUNCHER: f"{os.getpid()} {' '.join(self.roles)}"}
 
     def ros_arguments(self, node: str) -> list[str]:
         arguments = ["-r", f"__ns:={self.namespace}"]
+        if self.setup.options.bag:
+            arguments += ["-r", f"{CMD_VEL.name}:={REPLAYED_CMD_VEL}"]
         for name, value in self.setup.parameters(PARAMETERS[node]).items():
             if value is not None:
                 arguments += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
         return arguments
+
+
+def _with_folders(setup: Setup) -> Setup:
+    options = setup.options
+    if options.record:
+        require_unused(record := Path(options.record))
+        if options.out and Path(options.out).resolve() in (
+            record.resolve(),
+            *record.resolve().parents,
+        ):
+            raise InputError("a bag cannot be recorded into the run's own folder")
+    if options.learning or options.out:
+        out = reserve(options.out, setup.config.task.name)
+        options = options.model_copy(update={"out": str(out)})
+    return replace(setup, options=options)
 
 
 def require_ros() -> None:

@@ -9,11 +9,11 @@ from rclpy.node import Node
 from std_msgs.msg import String
 
 from khepera_rl.errors import KheperaError
-from khepera_rl.nodes.graph import LAUNCHER, PARAMETERS, already_running
+from khepera_rl.nodes.graph import LAUNCHER, NODES, already_running
 
 PERIOD = 0.2
 _START_SECONDS = 60
-_SILENT_SECONDS = {"policy": 4, "simulator": 5}
+_SILENT_SECONDS = {"policy": 4, "simulator": 5, "player": 5}
 """How long each waits for a silent node. They differ so that only one of them reports it."""
 _LONGEST_SILENCE = 6
 
@@ -31,7 +31,8 @@ class Heartbeat:
         self._node, self._role, self._is_connected = node, role, is_connected
         self._id, self._born = uuid.uuid4().hex, time.monotonic()
         self._last = self._born
-        self._launcher = int(os.environ.get(LAUNCHER, 0))
+        launcher, *roles = os.environ.get(LAUNCHER, "0").split()
+        self._launcher, self._roles = int(launcher), set(roles or NODES)
         self._heard: dict[str, int] = {}
         self._ready: set[str] = set()
         self._publisher = node.create_publisher(String, "heartbeat", 10)
@@ -40,9 +41,13 @@ class Heartbeat:
 
     @property
     def all_ready(self) -> bool:
-        return self._ready >= PARAMETERS.keys()
+        return self._ready >= self._roles
 
-    def say(self, state: str) -> None:
+    def end(self) -> None:
+        self.ended = True
+        self._say("done")
+
+    def _say(self, state: str) -> None:
         age = time.monotonic() - self._born
         self._publisher.publish(String(data=f"{self._role} {state} {age:.3f} {self._id}"))
 
@@ -51,7 +56,7 @@ class Heartbeat:
         if self.ended or time.monotonic() - self._last < PERIOD / 2:
             return
         self.beats, self._last = self.beats + 1, time.monotonic()
-        self.say("ready" if self._is_connected() else "starting")
+        self._say("ready" if self._is_connected() else "starting")
         if self._launcher and os.getppid() != self._launcher:
             self.ended = True
         patience = _SILENT_SECONDS.get(self._role, _LONGEST_SILENCE)
@@ -63,7 +68,7 @@ class Heartbeat:
             and not self.all_ready
             and self.beats * PERIOD > _START_SECONDS + patience
         ):
-            late = PARAMETERS.keys() - self._heard.keys() or PARAMETERS.keys() - self._ready
+            late = self._roles - self._heard.keys() or self._roles - self._ready
             raise KheperaError(f"the {min(late)} node did not start")
 
     def _hear(self, message: String) -> None:

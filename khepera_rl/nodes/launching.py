@@ -1,4 +1,4 @@
-"""The graph as a launch description. Its arguments are the options of `khepera-rl run`."""
+"""The graph as a launch description. Its arguments are the options of `run` and `replay`."""
 
 import shlex
 from typing import Any
@@ -7,13 +7,20 @@ from launch import LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
 from launch_ros.actions import Node
 
-from khepera_rl.experiments.config import given, user_layers
-from khepera_rl.nodes.graph import PARAMETERS, Graph
-from khepera_rl.nodes.options import GraphOptions
-from khepera_rl.settings import Settings
+from khepera_rl.experiments.config import Layer, given, user_layers
+from khepera_rl.nodes.graph import Graph
+from khepera_rl.nodes.options import GraphOptions, ReplayOptions
+from khepera_rl.settings import S, Settings
 
 
-class _Arguments(Settings):
+class _Place(Settings):
+    namespace: str = "/"
+    """The ROS namespace of the graph."""
+    network: bool = False
+    """Let other machines see the graph."""
+
+
+class _Run(Settings):
     world: str
     """A built-in world, or a world file."""
     seed: int | None = None
@@ -28,10 +35,6 @@ class _Arguments(Settings):
     """A file of settings."""
     set: str = ""
     """Settings as section.key=value, with spaces between them."""
-    namespace: str = "/"
-    """The ROS namespace of the graph."""
-    network: bool = False
-    """Let other machines see the graph."""
 
 
 _running: list[Graph] = []
@@ -39,33 +42,51 @@ _running: list[Graph] = []
 
 
 def describe(world: str) -> LaunchDescription:
-    arguments = [
+    arguments = _declared(_Run(world=world), GraphOptions(), _Place(), but="bag")
+    return LaunchDescription([*arguments, OpaqueFunction(function=_run)])
+
+
+def describe_replay() -> LaunchDescription:
+    arguments = _declared(ReplayOptions(bag=""), _Place())
+    return LaunchDescription([*arguments, OpaqueFunction(function=_replay)])
+
+
+def _declared(*groups: Settings, but: str = "") -> list[DeclareLaunchArgument]:
+    return [
         DeclareLaunchArgument(
             name, default_value="" if value is None else str(value), description=meaning
         )
-        for group in (_Arguments(world=world), GraphOptions())
+        for group in groups
         for name, value, meaning in group.documented()
+        if name != but
     ]
-    return LaunchDescription([*arguments, OpaqueFunction(function=_nodes)])
 
 
-def _nodes(context: Any) -> list[Node]:
-    def values(group: type[Settings]) -> dict[str, str]:
-        texts = {name: context.launch_configurations[name] for name in group.model_fields}
-        return {name: text for name, text in texts.items() if text}
+def _given(group: type[S], context: Any) -> S:
+    texts = context.launch_configurations
+    return group.parse({name: texts[name] for name in group.model_fields if texts.get(name)})
 
-    arguments = _Arguments.parse(values(_Arguments))
+
+def _run(context: Any) -> list[Node]:
+    run = _given(_Run, context)
     chosen = given(
-        task=arguments.world,
-        seed=arguments.seed,
-        learner=arguments.learner,
-        robot=arguments.robot,
-        training__max_steps=arguments.max_steps,
+        task=run.world,
+        seed=run.seed,
+        learner=run.learner,
+        robot=run.robot,
+        training__max_steps=run.max_steps,
     )
-    layers = [*user_layers(arguments.config, shlex.split(arguments.set)), chosen]
-    options = GraphOptions.parse(values(GraphOptions))
-    graph = Graph.prepare(options, layers, arguments.namespace, arguments.network)
-    _running.append(graph)
+    layers = [*user_layers(run.config, shlex.split(run.set)), chosen]
+    return _nodes(_given(GraphOptions, context), layers, context)
+
+
+def _replay(context: Any) -> list[Node]:
+    return _nodes(_given(ReplayOptions, context).for_graph(), [], context)
+
+
+def _nodes(options: GraphOptions, layers: list[Layer], context: Any) -> list[Node]:
+    place = _given(_Place, context)
+    _running.append(graph := Graph.prepare(options, layers, place.namespace, place.network))
     return [
         Node(
             package="khepera_rl",
@@ -74,8 +95,8 @@ def _nodes(context: Any) -> list[Node]:
             additional_env=graph.environment,
             output="screen",
             on_exit=Shutdown(reason=f"the {role} node ended"),
-            sigterm_timeout="3",
+            sigterm_timeout="4",
             sigkill_timeout="2",
         )
-        for role in PARAMETERS
+        for role in graph.roles
     ]

@@ -19,6 +19,8 @@ _CLASSES = {
     "event_extractor": "EventExtractor",
     "policy": "Policy",
     "behaviors": "BehaviorsNode",
+    "recorder": "Recorder",
+    "player": "Player",
 }
 
 
@@ -54,7 +56,9 @@ def _spin(role: str, interrupts: Interrupts) -> int:
     return 0
 
 
-simulator, event_extractor, policy, behaviors = (functools.partial(run_node, r) for r in _CLASSES)
+simulator, event_extractor, policy, behaviors, recorder, player = (
+    functools.partial(run_node, r) for r in _CLASSES
+)
 
 if __name__ == "__main__":
     run_node(sys.argv[1])

@@ -22,6 +22,10 @@ class GraphOptions(Settings):
     """Tick by the wall clock, as a robot does, and do not wait for the controller."""
     out: str | None = None
     """The folder for the run. By default, a learner gets a new one under runs/."""
+    record: str | None = None
+    """Record every topic of the graph into this new rosbag2 folder."""
+    bag: str | None = None
+    """A bag that plays the robot's part. See ReplayOptions."""
 
     @model_validator(mode="after")
     def _consistent(self) -> "GraphOptions":
@@ -33,8 +37,21 @@ class GraphOptions(Settings):
 
     @property
     def learning(self) -> bool:
-        return self.learn or not (self.controller or self.random)
+        return self.learn or not (self.controller or self.random or self.bag)
 
     @property
     def episode_limit(self) -> int | None:
-        return self.episodes or (None if self.learning else DRIVEN_EPISODES)
+        return self.episodes or (None if self.learning or self.bag else DRIVEN_EPISODES)
+
+
+class ReplayOptions(Settings):
+    bag: str
+    """A rosbag2 folder, or an .mcap or .db3 file."""
+    controller: str | None = None
+    """A run whose controller decides on the recorded sensors, to be compared with the bag."""
+    speed: float | None = None
+    """Times real time; 0 is flat out. By default 0 with a controller, and else 1."""
+
+    def for_graph(self) -> GraphOptions:
+        speed = float(not self.controller) if self.speed is None else self.speed
+        return GraphOptions.parse(self.model_dump() | {"speed": speed})

@@ -32,7 +32,7 @@ class Policy(GraphNode):
         # The disk is slow at times, and a robot does not wait.
         self._writer = ThreadPoolExecutor(max_workers=1)
         self._writing: Future[None] | None = None
-        self._saved = 0.0
+        self._saved, self._overtime = 0.0, 0
 
     def connect(self) -> None:
         options, config = self.setup.options, self.setup.config
@@ -40,23 +40,37 @@ class Policy(GraphNode):
             self._folder = RunFolder(reserve(options.out, config.task.name))
             self._folder.write_config(config.dump())
             self._folder.keep_episodes(0)
-        self._publish = self.publisher(topics.BEHAVIOR)
+        self._publish = self.outlet(topics.BEHAVIOR)
         self.subscribe(topics.CONCEPT, self._concepts.put)
         self.subscribe(topics.EVENT, self._events.put)
         self.subscribe(topics.CODEBOOK, self._codebooks.put)
         self.create_service(Trigger, "save", self._on_save)
-        self.create_timer(0.25, lambda: self._progress.show(self._decider.status))
+        self.create_timer(0.25, self._look_up)
+
+    def _look_up(self) -> None:
+        if not self.setup.options.bag:
+            self._progress.show(self._decider.status)
+        # Should no further tick come, it does not wait for ever.
+        self._overtime += self._decider.finished
+        self.finished |= self._overtime > 4
 
     def close(self) -> None:
         with self._progress:
             self._save().result()
+        if self.setup.options.bag:  # Then the player has the last word.
+            return
         summary = self._decider.session.summary() | self._decider.score()
         run = self._folder and str(self._folder.path)
-        print(json.dumps(summary | {"run": run, "finished": self.finished}), flush=True)
+        print(json.dumps(summary | {"run": run, "finished": self._decider.finished}), flush=True)
 
     def _answer(self) -> None:
         decider = self._decider
         while self._concepts:
+            if (
+                decider.finished
+            ):  # And this tick shows that the last one has gone all the way round.
+                self.finished = True
+                return
             stamp, (_, is_event, learning) = self._concepts[0]
             if is_event and not self._events.reaches(stamp):
                 return
@@ -79,7 +93,6 @@ class Policy(GraphNode):
                 self._publish(stamp, [decider.behavior == each for each in range(len(BEHAVIORS))])
 
     def _between_episodes(self) -> None:
-        self.finished = self._decider.finished
         if time.monotonic() - self._saved > SAVE_SECONDS and (
             not self._writing or self._writing.done()
         ):

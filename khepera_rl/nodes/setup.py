@@ -49,7 +49,8 @@ class Setup:
     @property
     def episode_seed(self) -> int:
         """Learning meets the episodes that `train` would, and driving those of `evaluate`."""
-        return self.config.seed if self.options.learning else evaluation_seed(self.config.seed)
+        driving = not (self.options.learning or self.options.random)
+        return evaluation_seed(self.config.seed) if driving else self.config.seed
 
     def simulation(self) -> Simulation:
         simulation = Simulation.create(self.config.world, self.config.robot)
@@ -81,6 +82,7 @@ class Setup:
     def parameters(self, wanted: tuple[str, ...]) -> dict[str, Any]:
         """The options and settings that have these names, or lie in these sections."""
         every = self.options.model_dump() | flatten(self.config.dump())
+        del every["training.bags"], every["training.controller"]
         return {name: value for name, value in every.items() if name.split(".")[0] in wanted}
 
     def _session(self) -> Session | Drive:
@@ -88,6 +90,6 @@ class Setup:
             return Drive(self.config, self.controller, self.options.random)
         criterion = maze_criterion(self.config.world, self.config.robot, live=True)
         session = Session(self.config, None, criterion)
-        if self.controller and self.options.controller:
-            session.go_on_from(Path(self.options.controller), self.controller)
+        if self.options.controller:
+            session.go_on_from(Path(self.options.controller))
         return session

@@ -35,7 +35,7 @@ class Simulator(GraphNode):
         self._watched, self._stalled = 0, 0
 
     def connect(self) -> None:
-        self._publish = self.publisher(topics.SENSORS, readers=2)
+        self._publish = self.outlet(topics.SENSORS, readers=2)
         self._telemetry = Telemetry(self, load_model(self.setup.config.robot.name))
         self.subscribe(topics.CMD_VEL, self._on_command)
         self.create_service(Trigger, "reset", self._on_reset)

@@ -14,17 +14,19 @@ from pathlib import Path
 from typing import Any
 
 from khepera_rl.interrupts import Interrupts
-from khepera_rl.nodes.graph import PARAMETERS, Graph
+from khepera_rl.nodes.graph import Graph
+from khepera_rl.nodes.main import CRASHED
 
 _SHARED_MEMORY, _LOCKS = Path("/dev/shm"), "fast*_el"
-_GRACE_SECONDS = {"policy": 5.0}
-"""The policy may be saving. The others have nothing to lose."""
+_GRACE_SECONDS = {"policy": 5.0, "recorder": 6.0}
+"""These may be saving. The others have nothing to lose."""
 
 
 @dataclass(frozen=True)
 class Outcome:
     summary: dict[str, Any]
-    """The policy's, if it lived to give one."""
+    """The policy's or the player's, if it lived to give one."""
+    finished: bool
     status: int
     """Not 0 if a node failed. Either it has said why, or `death` does."""
     death: str | None
@@ -33,9 +35,9 @@ class Outcome:
 def supervise(graph: Graph) -> Outcome:
     nodes: dict[str, subprocess.Popen[bytes]] = {}
     locks_before = set(_SHARED_MEMORY.glob(_LOCKS))
-    with Interrupts(impatient=False) as interrupts, tempfile.TemporaryFile() as output:
+    with Interrupts(impatient=False) as interrupts, tempfile.TemporaryFile("a+b") as output:
         try:
-            for role in PARAMETERS:
+            for role in graph.roles:
                 nodes[role] = subprocess.Popen(
                     [
                         sys.executable,
@@ -46,7 +48,7 @@ def supervise(graph: Graph) -> Outcome:
                         *graph.ros_arguments(role),
                     ],
                     stdin=subprocess.DEVNULL,
-                    stdout=output if role == "policy" else sys.stderr,
+                    stdout=output,
                     env=os.environ | graph.environment,
                 )
             while not interrupts.caught and all(node.poll() is None for node in nodes.values()):
@@ -58,21 +60,22 @@ def supervise(graph: Graph) -> Outcome:
         output.seek(0)
         summaries = [line for line in output if line.startswith(b"{")]
     summary = json.loads(summaries[-1]) if summaries else {}
+    finished = summary.pop("finished", False)
     statuses = {role: node.returncode for role, node in nodes.items()}
     if explained := [status for status in statuses.values() if status in (1, 2)]:
-        return Outcome(summary, max(explained), None)
-    if interrupts.caught or summary.get("finished"):
-        return Outcome(summary, 0, None)
-    role = max(first, key=lambda role: abs(statuses[role]))
-    status = statuses[role]
-    how = (
-        f"died ({signal.strsignal(-status)})"
-        if status < 0
-        else "crashed"
-        if status
-        else "was stopped"
-    )
-    return Outcome(summary, 1, f"the {role} node {how}")
+        return Outcome(summary, finished, max(explained), None)
+    # A recorder that was killed while the run ended has left a torn bag, which is no success.
+    if (interrupts.caught or finished) and not (finished and statuses.get("recorder")):
+        return Outcome(summary, finished, 0, None)
+    crashed = [role for role, status in statuses.items() if status == CRASHED]
+    role = "recorder" if finished else max(crashed or first, key=lambda role: abs(statuses[role]))
+    return Outcome(summary, finished, 1, f"the {role} node {_fate(statuses[role])}")
+
+
+def _fate(status: int) -> str:
+    if status < 0:
+        return f"died ({signal.strsignal(-status)})"
+    return "crashed" if status else "was stopped"
 
 
 def _stop(nodes: dict[str, subprocess.Popen[bytes]]) -> None:

@@ -11,8 +11,8 @@ import pytest
 from support import arrays, assert_same
 
 import khepera_rl
-from khepera_rl.experiments.archive import replacing
 from khepera_rl.experiments.folder import RunFolder
+from khepera_rl.files import replacing
 
 FILES = {"config.yaml", "checkpoint.npz", "controller.npz", "episodes.csv", "summary.json"}
 

@@ -9,16 +9,16 @@ import pytest
 
 
 class Running:
-    """`khepera-rl run`, in a namespace and process group of its own."""
+    """`khepera-rl run` or `replay`, in a namespace and process group of its own."""
 
-    def __init__(self, arguments, namespace):
+    def __init__(self, command, arguments, namespace):
         self.namespace = namespace or f"/test_{uuid.uuid4().hex[:8]}"
         self.process = subprocess.Popen(
             [
                 sys.executable,
                 "-m",
                 "khepera_rl",
-                "run",
+                command,
                 *map(str, arguments),
                 "--json",
                 "--namespace",
@@ -53,8 +53,8 @@ def graph():
     pytest.importorskip("rclpy", reason="the graph needs ROS 2, or the `ros` extra")
     started = []
 
-    def start(*arguments, namespace=None):
-        started.append(Running(arguments, namespace))
+    def start(*arguments, command="run", namespace=None):
+        started.append(Running(command, arguments, namespace))
         return started[-1]
 
     yield start

@@ -15,6 +15,7 @@ from geometry_msgs.msg import TwistStamped
 from nav_msgs.msg import Odometry
 from rcl_interfaces.srv import GetParameters
 from rclpy.serialization import deserialize_message, serialize_message
+from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState, Range
 from std_srvs.srv import SetBool, Trigger
 
@@ -31,6 +32,24 @@ def test_our_bytes_are_the_messages_of_ros(name):
     message = deserialize_message(data, TwistStamped if topic is topics.CMD_VEL else JointState)
     for stamped in topic.read(message), topic.decode(data):
         assert (stamped[0], list(stamped[1])) == (time, values)
+
+
+def test_and_so_are_those_for_other_tools():
+    odometry = deserialize_message(topics.ODOMETRY.encode(5, [1, 2, 3, 4, 5, 6]), Odometry)
+    pose, twist = odometry.pose.pose, odometry.twist.twist
+    assert (odometry.header.frame_id, odometry.child_frame_id) == ("odom", "base_link")
+    assert [pose.position.x, pose.position.y, pose.orientation.z, pose.orientation.w] == [
+        1,
+        2,
+        3,
+        4,
+    ]
+    assert (twist.linear.x, twist.angular.z) == (5, 6)
+    gap = deserialize_message(topics.RANGES[3].encode(5, [1, 2, 3, 4]), Range)
+    assert (gap.header.frame_id, gap.radiation_type) == ("ps3", Range.INFRARED)
+    assert [gap.field_of_view, gap.min_range, gap.max_range, gap.range] == [1, 2, 3, 4]
+    clock = deserialize_message(topics.CLOCK.encode(2 * topics.SECOND + 7, []), Clock).clock
+    assert (clock.sec, clock.nanosec) == (2, 7)
 
 
 def test_anyones_names_are_read_in_any_order():

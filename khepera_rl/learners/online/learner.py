@@ -21,6 +21,7 @@ class OnlineSettings(LearnerSettings):
     """RL-LSTM as Bakker published it, with the values of his robot experiments."""
 
     budget: ClassVar[int] = 20_000_000
+    rehearsal: ClassVar[int] = 200_000
     name: str = "online"
     cells: int = Field(3, ge=1, le=256)
     """Memory cells."""

@@ -32,6 +32,7 @@ class ReplaySettings(LearnerSettings):
     """RL-LSTM that learns from replayed episodes, in a small share of the trials."""
 
     budget: ClassVar[int] = 2_000_000
+    rehearsal: ClassVar[int] = 10_000
     name: str = "replay"
     cells: int = Field(16, ge=1, le=256)
     """Memory cells, rounded up to a multiple of 8."""

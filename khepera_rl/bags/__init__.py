@@ -1,0 +1,1 @@
+"""rosbag2 recordings: writing, reading and repairing them, without ROS."""

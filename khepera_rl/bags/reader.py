@@ -1,0 +1,123 @@
+"""A rosbag2 recording, ours or anyone's: a folder, or one storage file."""
+
+import functools
+import logging
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+import zstandard
+
+from khepera_rl.bags.messages import deserialise
+from khepera_rl.bags.metadata import FILE, Metadata
+from khepera_rl.bags.storage import SUFFIXES, opened
+from khepera_rl.errors import InputError
+from khepera_rl.topics import SENSORS, Topic, Values
+
+_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+_log = logging.getLogger(__name__)
+
+
+def storage_files(folder: Path) -> list[Path]:
+    """In the order of their numbers, so that 10 follows 9."""
+    files = (path for path in folder.iterdir() if path.name.endswith(SUFFIXES))
+    return sorted(
+        files, key=lambda path: re.sub(r"\d+", lambda number: number[0].zfill(20), path.name)
+    )
+
+
+def looks_like_bag(source: str) -> bool:
+    path = Path(source.partition(":/")[0])
+    return path.name.endswith((*SUFFIXES, FILE)) or (path.is_dir() and bool(storage_files(path)))
+
+
+class Bag:
+    def __init__(self, source: str) -> None:
+        """`source` is a path, or `PATH:/NAMESPACE` where a bag holds several robots."""
+        place, colon, namespace = source.rpartition(":/")
+        self._wanted = namespace if colon and not Path(source).exists() else None
+        path = Path(source if self._wanted is None else place)
+        self._warned = False
+        self.path = path = path.parent if path.name == FILE else path
+        if not path.exists():
+            raise InputError(f"there is no bag at {path}")
+        self.metadata = Metadata.read(path) if path.is_dir() else None
+        if self.metadata:
+            self.files = [path / name for name in self.metadata.files]
+        else:
+            self.files = storage_files(path) if path.is_dir() else [path]
+        if not (self.files and all(file.name.endswith(SUFFIXES) for file in self.files)):
+            raise InputError(
+                f"{path} is not a bag: give a rosbag2 folder, or an .mcap or .db3 file"
+            )
+        if missing := [file for file in self.files if not file.is_file()]:
+            raise InputError(f"the bag lacks its file {missing[0]}")
+        self.types = dict(self.metadata.types) if self.metadata else {}
+        for file in () if self.metadata else self.files:
+            with opened(file) as storage:
+                self.types |= storage.types()
+
+    def require(self, *topics: Topic) -> None:
+        if missing := [f"{topic.name} ({topic.type})" for topic in topics if not self.has(topic)]:
+            present = ", ".join(sorted(self.types)) or "none"
+            raise InputError(
+                f"{self.path} lacks {' and '.join(missing)}; its topics are: {present}"
+            )
+
+    def has(self, topic: Topic) -> bool:
+        return self.types.get(self._name(topic)) == topic.type
+
+    def messages(self, topics: Collection[Topic]) -> Iterator[tuple[Topic, int, bytes]]:
+        """The topic, logged time and bytes of each message of these topics."""
+        by_name = {self._name(topic): topic for topic in topics}
+        for name, time, data in self.raw_messages(by_name):
+            yield by_name[name], time, data
+
+    def raw_messages(self, names: Collection[str]) -> Iterator[tuple[str, int, bytes]]:
+        counts = dict.fromkeys(names, 0)
+        for file in self.files:
+            with opened(file) as storage:
+                if storage.is_torn and not self._warned:
+                    self._warned = True
+                    _log.warning("%s was cut short. Other tools need `khepera-rl repair`.", file)
+                for name, time, data in storage.messages(names):
+                    counts[name] += 1
+                    # No CDR message begins as zstd does, so a lone file needs no metadata.
+                    yield (
+                        name,
+                        time,
+                        zstandard.decompress(data) if data[:4] == _ZSTD_MAGIC else data,
+                    )
+        for name, count in counts.items():
+            if self.metadata and count < (promised := self.metadata.counts.get(name, 0)):
+                raise InputError(
+                    f"{self.path} promises {promised:,} messages on {name}, but holds {count:,}; "
+                    "`khepera-rl repair` accepts the loss"
+                )
+
+    def decode(self, topic: Topic, data: bytes) -> tuple[int, Values]:
+        if stamped := topic.decode(data):
+            return stamped
+        try:
+            message = deserialise(data, topic.type)
+        except Exception:  # rosbags lets through whatever its parsing runs into.
+            raise InputError(f"{self.path} has a damaged message on {topic.name}") from None
+        return topic.read(message)
+
+    def _name(self, topic: Topic) -> str:
+        return topic.name if topic.name.startswith("/") else self._namespace + topic.name
+
+    @functools.cached_property
+    def _namespace(self) -> str:
+        """Where the graph's `sensors` are. A driver may have others, under `robot/`."""
+        named = (name for name, kind in self.types.items() if kind == SENSORS.type)
+        found = {name.removesuffix("sensors") for name in named if f"/{name}".endswith("/sensors")}
+        found -= {f"{namespace}robot/" for namespace in found}
+        if self._wanted is not None:
+            return f"/{self._wanted.strip('/')}/".replace("//", "/")
+        if len(found) > 1:
+            raise InputError(
+                f"{self.path} holds several robots, in {', '.join(sorted(found))}; "
+                f"name one as {self.path}:{max(found).rstrip('/')}"
+            )
+        return found.pop() if found else "/"

@@ -1,0 +1,63 @@
+"""Gives a bag that was cut short the index and the metadata that other tools insist on."""
+
+import contextlib
+from pathlib import Path
+from typing import Any
+
+from mcap.writer import Writer
+
+from khepera_rl.bags.metadata import Metadata, Tally, write_metadata
+from khepera_rl.bags.reader import storage_files
+from khepera_rl.bags.storage import McapFile, opened
+from khepera_rl.errors import InputError
+from khepera_rl.files import FolderLock, replacing
+
+
+def repair(path: Path) -> dict[str, Any]:
+    """Mend a folder or one file, in place. Every message that can be read is kept."""
+    if not path.exists():
+        raise InputError(f"there is no bag at {path}")
+    files = storage_files(path) if path.is_dir() else [path]
+    if not files or any(file.suffix != ".mcap" for file in files):
+        raise InputError(f"{path} is not a bag of .mcap files; try `ros2 bag reindex`")
+    types: dict[str, str] = {}
+    tallies, mended = [], []
+    with contextlib.closing(FolderLock(files[0].parent)):
+        before = Metadata.read(path) if path.is_dir() else None
+        for file in files:
+            with opened(file) as storage:
+                assert isinstance(storage, McapFile)
+                types |= storage.types()
+                tallies.append(tally := Tally(file.name))
+                for topic, time, _ in storage.messages(None):
+                    tally.counts[topic] += 1
+                    tally.span(time, time)
+                if storage.is_torn:
+                    _rewrite(storage)
+                    mended.append(file.name)
+        count = sum(tally.counts.total() for tally in tallies)
+        if path.is_dir() and (mended or not before or sum(before.counts.values()) != count):
+            config, compression = (before.config, before.compression) if before else ({}, "")
+            write_metadata(
+                path, (before.types if before else {}) | types, tallies, config, compression
+            )
+    return {"bag": str(path), "messages": count, "mended": mended}
+
+
+def _rewrite(storage: McapFile) -> None:
+    with replacing(storage.path) as file:
+        writer = Writer(file)
+        writer.start("ros2", "khepera_rl")
+        schemas = {
+            number: writer.register_schema(schema.name, schema.encoding, schema.data)
+            for number, schema in storage.schemas.items()
+        }
+        channels = {
+            old.topic: writer.register_channel(
+                old.topic, old.message_encoding, schemas.get(old.schema_id, 0), old.metadata
+            )
+            for old in storage.channels.values()
+        }
+        for topic, time, data in storage.messages(None):
+            writer.add_message(channels[topic], time, data, time)
+        writer.finish()

@@ -1,0 +1,150 @@
+"""One storage file of a bag, MCAP or SQLite, read from start to end in flat memory."""
+
+import contextlib
+import io
+import shutil
+import sqlite3
+import struct
+import tempfile
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Any
+
+import zstandard
+from mcap.data_stream import ReadDataStream
+from mcap.exceptions import McapError
+from mcap.opcode import Opcode
+from mcap.records import Channel, Chunk, Schema
+from mcap.stream_reader import get_chunk_data_stream
+
+from khepera_rl.errors import InputError
+
+SUFFIXES = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
+_MAGIC = b"\x89MCAP0\r\n"
+_RECORD = struct.Struct("<BQ")
+_MESSAGE = struct.Struct("<H4xQ8x")
+_IS_MESSAGE = int(Opcode.MESSAGE)
+_DAMAGE = (
+    McapError,
+    sqlite3.Error,
+    zstandard.ZstdError,
+    struct.error,
+    ValueError,
+    RuntimeError,
+    MemoryError,
+    OverflowError,
+)
+
+Message = tuple[str, int, bytes]
+"""The topic, the time at which it was logged, and the bytes."""
+
+
+class McapFile:
+    """Read in the order in which it was written, so that it needs no index, and may be torn.
+
+    The `mcap` library makes an object of every message. Most are not wanted, so they are stepped
+    over here, and the library is given the rest of the records.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.schemas: dict[int, Schema] = {}
+        self.channels: dict[int, Channel] = {}
+        with path.open("rb") as file:
+            if not _MAGIC.startswith(file.read(len(_MAGIC))):
+                raise InputError(f"{path} is not an MCAP file")
+            self._size = file.seek(0, 2)
+            file.seek(max(self._size - len(_MAGIC), len(_MAGIC)))
+            self.is_torn = file.read() != _MAGIC
+
+    def types(self) -> dict[str, str]:
+        for _ in self.messages(()):
+            pass
+        kinds = {number: schema.name for number, schema in self.schemas.items()}
+        return {
+            channel.topic: kinds.get(channel.schema_id, "") for channel in self.channels.values()
+        }
+
+    def messages(self, topics: Collection[str] | None) -> Iterator[Message]:
+        """Those of these topics, or with None all."""
+        wanted: dict[int, str] = {}
+        for records in self._blocks():
+            at, end = 0, len(records)
+            while at < end:
+                opcode, length = _RECORD.unpack_from(records, at)
+                body, at = at + _RECORD.size, at + _RECORD.size + length
+                if opcode == _IS_MESSAGE:
+                    channel, time = _MESSAGE.unpack_from(records, body)
+                    if channel in wanted:
+                        yield wanted[channel], time, records[body + _MESSAGE.size : at]
+                elif opcode == Opcode.SCHEMA:
+                    schema = Schema.read(_stream(records[body:at]))
+                    self.schemas[schema.id] = schema
+                elif opcode == Opcode.CHANNEL:
+                    found = Channel.read(_stream(records[body:at]))
+                    self.channels[found.id] = found
+                    if topics is None or found.topic in topics:
+                        wanted[found.id] = found.topic
+
+    def _blocks(self) -> Iterator[bytes]:
+        """Whole records: those of a chunk, or one that stands outside any."""
+        with self.path.open("rb") as file:
+            at = file.seek(len(_MAGIC))
+            while len(head := file.read(_RECORD.size)) == _RECORD.size:
+                opcode, length = _RECORD.unpack(head)
+                at += _RECORD.size + length
+                if opcode == Opcode.FOOTER:
+                    return
+                if at > self._size or not opcode:
+                    break
+                body = file.read(length)
+                if opcode == Opcode.CHUNK:
+                    records, size = get_chunk_data_stream(Chunk.read(_stream(body)), True)
+                    yield records.read(size)
+                elif opcode != Opcode.MESSAGE_INDEX:
+                    yield head + body
+        if not self.is_torn:
+            raise McapError("a record runs past its end")
+
+
+class SqliteFile:
+    is_torn = False
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def types(self) -> dict[str, str]:
+        return dict(self._query("SELECT name, type FROM topics"))
+
+    def messages(self, topics: Collection[str]) -> Iterator[Message]:
+        return self._query(
+            "SELECT name, timestamp, data FROM messages CROSS JOIN topics ON topics.id = topic_id "
+            f"WHERE name IN ({', '.join('?' * len(topics))}) ORDER BY timestamp, messages.id",
+            *topics,
+        )
+
+    def _query(self, query: str, *arguments: str) -> Iterator[Any]:
+        address = f"{self.path.resolve().as_uri()}?mode=ro"
+        with contextlib.closing(sqlite3.connect(address, uri=True)) as database:
+            yield from database.execute(query, arguments)
+
+
+@contextlib.contextmanager
+def opened(path: Path) -> Iterator[McapFile | SqliteFile]:
+    """A storage file, unpacked if need be. What goes wrong in reading it is blamed on it."""
+    with contextlib.ExitStack() as stack:
+        try:
+            plain = path
+            if path.suffix == ".zstd":
+                plain = Path(stack.enter_context(tempfile.TemporaryDirectory()), path.stem)
+                with zstandard.open(path, "rb") as packed, plain.open("wb") as unpacked:
+                    shutil.copyfileobj(packed, unpacked)
+            yield SqliteFile(plain) if plain.suffix == ".db3" else McapFile(plain)
+        except InputError:
+            raise
+        except _DAMAGE as error:
+            raise InputError(f"{path} is damaged: {str(error) or type(error).__name__}") from None
+
+
+def _stream(data: bytes) -> ReadDataStream:
+    return ReadDataStream(io.BytesIO(data))

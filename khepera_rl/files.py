@@ -1,0 +1,61 @@
+"""Files that are whole or absent, folders that are new, and folders with one writer."""
+
+import contextlib
+import fcntl
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO
+
+from khepera_rl.errors import InputError
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """Write beside a file, and take its place only when all is on the disk."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        error.filename = path
+        raise
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def require_unused(path: Path) -> None:
+    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise InputError(f"{path} already exists, and nothing is overwritten; choose another name")
+
+
+def new_folder(path: Path) -> Path:
+    """Make a folder, or take an empty one."""
+    try:
+        require_unused(path)
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {path}: {error.strerror}") from None
+    return path
+
+
+class FolderLock:
+    """Held until it is closed, or its process ends."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            self._lock = os.open(path, os.O_RDONLY | os.O_DIRECTORY)
+        except OSError as error:
+            raise InputError(f"cannot open {path}: {error.strerror}") from None
+        try:
+            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            self.close()
+            raise InputError(f"{path} is in use by another command") from None
+
+    def close(self) -> None:
+        os.close(self._lock)

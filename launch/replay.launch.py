@@ -1,0 +1,9 @@
+"""A bag in the robot's place. `--show-args` lists the arguments."""
+
+from launch import LaunchDescription
+
+from khepera_rl.nodes.launching import describe_replay
+
+
+def generate_launch_description() -> LaunchDescription:
+    return describe_replay()
