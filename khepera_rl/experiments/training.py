@@ -107,7 +107,8 @@ class Training:
 def new_config(*layers: Layer) -> Config:
     """A new run's settings, over those of the controller or the recording that it begins from."""
     given = {name: value for layer in layers for name, value in flatten(layer).items()}
-    training = TrainingSettings.parse(nest(given).get("training", {}), "training")
+    own = {name: value for name, value in given.items() if name.startswith("training.")}
+    training = TrainingSettings.parse(nest(own).get("training", {}), "training")
     if training.controller:
         fresh = {"training": TrainingSettings().model_dump()}
         config = Controller.load(training.controller).adapt(fresh, *layers)
