@@ -61,6 +61,6 @@ def peer(seed):
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
-    theirs = np.median([peer(seed) for seed in SEEDS[:3]])
+    theirs = min(peer(seed) for seed in SEEDS[:3])
     ours = np.median([run.seconds for run in study("grid-tmaze 50", "grid-tmaze", length=LENGTH)])
-    row("times sooner", theirs / ours)
+    row("times sooner than its best seed", theirs / ours)
