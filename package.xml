@@ -7,7 +7,7 @@
   <license>Apache-2.0</license>
 
   <!-- The Python libraries are listed in pyproject.toml; docs/install.md says how to get them. -->
-  <exec_depend>builtin_interfaces</exec_depend>
+  <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>

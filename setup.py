@@ -5,7 +5,7 @@ from pathlib import Path
 from setuptools import find_packages, setup
 
 NAME = "khepera_rl"
-NODES = ["simulator", "event_extractor", "policy", "behaviors", "recorder", "player"]
+NODES = ["simulator", "event_extractor", "policy", "behaviors", "recorder", "player", "driver"]
 
 
 def files(folder: str) -> list[str]:

@@ -127,16 +127,21 @@ def live():
 
 
 def latency():
-    """milliseconds from `sensors` to `cmd_vel`, free-running and learning: median, 99%, worst"""
+    """milliseconds from `sensors` to `cmd_vel`, learning on the emulator: median, 99%, worst"""
     import rclpy
     from geometry_msgs.msg import TwistStamped
     from sensor_msgs.msg import JointState
 
-    khepera_rl.train("complex-maze", out="learner")
-    line = "run --controller learner --learn --free-running --speed 5 --episodes 25"
-    process = subprocess.Popen(
-        [*COMMAND, *line.split()], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    khepera_rl.train("tmaze", out="learner")
+    robot = subprocess.Popen(
+        [*COMMAND, "emulate", "--port", "port", "--person"],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
     )
+    robot.stdout.readline()
+    line = "run --controller learner --learn --port port --episodes 8"
+    quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    process = subprocess.Popen([*COMMAND, *line.split()], **quiet)
     rclpy.init()
     node, sent = rclpy.create_node("stopwatch"), {"sensors": {}, "cmd_vel": {}}
 
@@ -148,6 +153,8 @@ def latency():
     while process.poll() is None:
         rclpy.spin_once(node, timeout_sec=0.1)
     rclpy.shutdown()
+    robot.terminate()
+    robot.wait()
     sensed, answered = sent.values()
     delays = [(answered[tick] - sensed[tick]) / 1e6 for tick in sensed.keys() & answered.keys()]
     row(f"{len(delays):,} ticks", *np.percentile(delays, [50, 99, 100]))

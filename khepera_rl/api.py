@@ -24,7 +24,7 @@ def train(
     max_steps: int | None = None,
     keep_going: bool | None = None,
     controller: Location | None = None,
-    bags: Sequence[Location] = (),
+    bags: Location | Sequence[Location] = (),
     out: Location | None = None,
     settings: Mapping[str, Any] | None = None,
 ) -> Run:
@@ -35,7 +35,10 @@ def train(
     chosen = given(
         task=None if task is None else _name(task),
         training__controller=controller and os.fspath(controller),
-        training__bags=[os.fspath(bag) for bag in bags] or None,
+        training__bags=[
+            os.fspath(bag) for bag in ([bags] if isinstance(bags, str | os.PathLike) else bags)
+        ]
+        or None,
         learner=learner,
         seed=seed,
         training__max_steps=max_steps,

@@ -16,10 +16,11 @@ Status = tuple[str, float | None]
 
 
 class Progress:
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, *, bar: bool = True) -> None:
+        """A bar would write over whatever the user is typing."""
         self._title, self._shown = title, time.monotonic()
         self._bar: Bar | None = None
-        if sys.stderr.isatty():
+        if bar and sys.stderr.isatty():
             words = TextColumn("{task.description}", markup=False)
             columns = BarColumn(bar_width=20), TimeElapsedColumn(), words
             self._bar = Bar(

@@ -1,12 +1,17 @@
+import contextlib
 import json
 import os
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 import khepera_rl
 from khepera_rl.cli import execute
+from khepera_rl.experiments.config import Config
+from khepera_rl.hardware.dummy import Dummy
+from khepera_rl.hardware.emulator import Emulator
 
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 # Away from the domain in which someone may be running a robot.
@@ -40,6 +45,22 @@ def cli(capfd):
         return Result(status, *capfd.readouterr())
 
     return call
+
+
+@pytest.fixture
+def emulated():
+    """Serves a Khepera on the port `khepera`, and returns its emulator and its body."""
+    with contextlib.ExitStack() as stack:
+
+        def serve(robot="khepera1", baud=None, **chances):
+            config = Config.resolve({"task": "tmaze", "robot": robot})
+            dummy, dialect = Dummy(config.world, config.robot, 0, False), config.robot.model.serial
+            dialect = dialect.model_copy(update={"baud": baud or dialect.baud})
+            emulator = Emulator(dummy, dialect, Path("khepera").absolute(), chances, 0)
+            stack.enter_context(emulator.serving())
+            return emulator, dummy
+
+        yield serve
 
 
 @pytest.fixture(scope="session")

@@ -1,3 +1,5 @@
+import time
+
 import numpy as np
 
 from khepera_rl.experiments.config import Config
@@ -31,3 +33,11 @@ class Interpreted:
 
     def __getattr__(self, name):
         return getattr(self._inner, name)
+
+
+def seconds_until(condition, patience=30, meanwhile=lambda: time.sleep(0.005)):
+    began = time.monotonic()
+    while not condition():
+        assert time.monotonic() - began < patience
+        meanwhile()
+    return time.monotonic() - began

@@ -5,6 +5,7 @@ import logging
 import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
+from typing import Any
 
 import zstandard
 
@@ -57,8 +58,16 @@ class Bag:
             with opened(file) as storage:
                 self.types |= storage.types()
 
+    @property
+    def config(self) -> dict[str, Any]:
+        """The settings of the run, if it was we who recorded it."""
+        metadata = self.metadata or Metadata.read(self.files[0].parent)
+        return metadata.config if metadata and self.files[0].name in metadata.files else {}
+
     def require(self, *topics: Topic) -> None:
-        if missing := [f"{topic.name} ({topic.type})" for topic in topics if not self.has(topic)]:
+        if missing := [
+            f"{self._name(topic)} ({topic.type})" for topic in topics if not self.has(topic)
+        ]:
             present = ", ".join(sorted(self.types)) or "none"
             raise InputError(
                 f"{self.path} lacks {' and '.join(missing)}; its topics are: {present}"

@@ -18,10 +18,12 @@ def repair(path: Path) -> dict[str, Any]:
     if not path.exists():
         raise InputError(f"there is no bag at {path}")
     files = storage_files(path) if path.is_dir() else [path]
-    if not files or any(file.suffix != ".mcap" for file in files):
+    if not files:
+        raise InputError(f"{path} is not a bag")
+    if any(file.suffix != ".mcap" for file in files):
         raise InputError(f"{path} is not a bag of .mcap files; try `ros2 bag reindex`")
     types: dict[str, str] = {}
-    tallies, mended = [], []
+    tallies, mended, lost = [], [], 0
     with contextlib.closing(FolderLock(files[0].parent)):
         before = Metadata.read(path) if path.is_dir() else None
         for file in files:
@@ -33,6 +35,7 @@ def repair(path: Path) -> dict[str, Any]:
                     tally.counts[topic] += 1
                     tally.span(time, time)
                 if storage.is_torn:
+                    lost += len(storage.torn_end)
                     _rewrite(storage)
                     mended.append(file.name)
         count = sum(tally.counts.total() for tally in tallies)
@@ -41,7 +44,7 @@ def repair(path: Path) -> dict[str, Any]:
             write_metadata(
                 path, (before.types if before else {}) | types, tallies, config, compression
             )
-    return {"bag": str(path), "messages": count, "mended": mended}
+    return {"bag": str(path), "messages": count, "mended": mended, "torn_bytes": lost}
 
 
 def _rewrite(storage: McapFile) -> None:

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import re
 import shutil
 import sqlite3
 import struct
@@ -23,6 +24,7 @@ SUFFIXES = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
 _MAGIC = b"\x89MCAP0\r\n"
 _RECORD = struct.Struct("<BQ")
 _MESSAGE = struct.Struct("<H4xQ8x")
+_LONGEST_TEAR = 64_000_000
 _IS_MESSAGE = int(Opcode.MESSAGE)
 _DAMAGE = (
     McapError,
@@ -48,6 +50,8 @@ class McapFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.torn_end = b""
+        """What is left after the last whole record, once the file has been read."""
         self.schemas: dict[int, Schema] = {}
         self.channels: dict[int, Channel] = {}
         with path.open("rb") as file:
@@ -92,19 +96,26 @@ class McapFile:
             at = file.seek(len(_MAGIC))
             while len(head := file.read(_RECORD.size)) == _RECORD.size:
                 opcode, length = _RECORD.unpack(head)
-                at += _RECORD.size + length
                 if opcode == Opcode.FOOTER:
                     return
-                if at > self._size or not opcode:
+                if at + _RECORD.size + length > self._size or not opcode:
                     break
+                at += _RECORD.size + length
                 body = file.read(length)
                 if opcode == Opcode.CHUNK:
                     records, size = get_chunk_data_stream(Chunk.read(_stream(body)), True)
                     yield records.read(size)
                 elif opcode != Opcode.MESSAGE_INDEX:
                     yield head + body
-        if not self.is_torn:
-            raise McapError("a record runs past its end")
+            file.seek(at)
+            self.torn_end = file.read(_LONGEST_TEAR + 1)
+        # A tear costs one record. If whole ones follow, a length has been damaged instead.
+        if (
+            not self.is_torn
+            or len(self.torn_end) > _LONGEST_TEAR
+            or _has_another_chunk(self.torn_end)
+        ):
+            raise McapError(f"the record at byte {at:,} runs past its end")
 
 
 class SqliteFile:
@@ -144,6 +155,11 @@ def opened(path: Path) -> Iterator[McapFile | SqliteFile]:
             raise
         except _DAMAGE as error:
             raise InputError(f"{path} is damaged: {str(error) or type(error).__name__}") from None
+
+
+def _has_another_chunk(data: bytes) -> bool:
+    """Whether a compressed chunk begins after the first record."""
+    return bool(re.search(rb"\x04\0\0\0zstd.{8}\x28\xb5\x2f\xfd", data[64:], re.DOTALL))
 
 
 def _stream(data: bytes) -> ReadDataStream:

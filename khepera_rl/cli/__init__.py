@@ -6,6 +6,8 @@ from typing import NoReturn
 
 import click
 
+from khepera_rl.cli.calibrate import calibrate
+from khepera_rl.cli.emulate import emulate
 from khepera_rl.cli.evaluate import evaluate
 from khepera_rl.cli.listing import listing
 from khepera_rl.cli.repair import repair
@@ -17,7 +19,7 @@ from khepera_rl.errors import InputError, KheperaError, report
 
 
 @click.group(
-    commands=[run, train, evaluate, replay, repair, world, listing],
+    commands=[run, train, evaluate, replay, repair, calibrate, emulate, world, listing],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="khepera_rl")

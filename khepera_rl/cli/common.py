@@ -1,6 +1,8 @@
 """The options and the output that commands share."""
 
+import contextlib
 import json
+import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -14,7 +16,7 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON o
 out = click.option("--out", metavar="PATH", help="The new run's folder; by default under runs/.")
 learner = click.option("--learner", metavar="NAME", help="replay (the default) or online.")
 max_steps = click.option("--max-steps", type=int, metavar="N", help="Give up after N decisions.")
-robot = click.option("--robot", metavar="MODEL", help="The robot model.")
+robot = click.option("--robot", metavar="MODEL", help="A robot model, or a model file.")
 backend = click.option(
     "--backend", type=click.Choice(["planar", "bullet"]), help="The simulator, for a world."
 )
@@ -47,6 +49,11 @@ def settings(function: F) -> F:
     ):
         function = option(function)
     return function
+
+
+def results_only() -> contextlib.AbstractContextManager[Any]:
+    """What a user's environment prints must not get into the result."""
+    return contextlib.redirect_stdout(sys.stderr)
 
 
 def show(result: dict[str, Any], as_json: bool) -> None:

@@ -32,6 +32,6 @@ def evaluate(
         task=task, seed=seed, robot__backend=backend, task__lamps=False if lamps_off else None
     )
     settings = controller.adapt(*user_layers(config, assignments), chosen)
-    with Progress(settings.task.name) as progress:
+    with Progress(settings.task.name) as progress, common.results_only():
         result = evaluation.evaluate(controller, settings, episodes, progress=progress)
     common.show(result, as_json)

@@ -44,7 +44,7 @@ def _catalogue() -> dict[str, dict[str, Any]]:
         settings = {
             name: {"default": value, "about": meaning}
             for name, value, meaning in group.documented(f"{section}.")
-            if name not in (f"{section}.name", "task.map")
+            if name not in (f"{section}.name", "task.map", "robot.description")
         }
         return {"about": inspect.getdoc(group), "settings": settings}
 

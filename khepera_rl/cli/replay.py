@@ -31,6 +31,6 @@ def replay(
     options = ReplayOptions.parse({"bag": bag, "controller": controller, "speed": speed})
     outcome = supervise(Graph.prepare(options.for_graph(), [], namespace, network))
     common.show(outcome.summary, as_json)
-    if outcome.death:
-        raise KheperaError(outcome.death)
+    if outcome.cause:
+        raise KheperaError(outcome.cause)
     return outcome.status or int(not outcome.finished)

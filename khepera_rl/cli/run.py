@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from khepera_rl.cli import common
-from khepera_rl.errors import KheperaError
+from khepera_rl.errors import InputError, KheperaError
 from khepera_rl.nodes.options import GraphOptions
 
 _option = functools.partial(common.described, GraphOptions)
@@ -20,6 +20,10 @@ _option = functools.partial(common.described, GraphOptions)
 @_option("episodes", type=int, metavar="N")
 @_option("speed", type=float, metavar="X")
 @_option("free_running", is_flag=True)
+@_option("source", type=click.Choice(["sim", "serial", "ranges", "external"]))
+@_option("port", metavar="URL")
+@_option("baud", type=int, metavar="N")
+@_option("calibration", metavar="FILE")
 @common.learner
 @common.max_steps
 @common.robot
@@ -52,8 +56,12 @@ def run(
     chosen = given(
         task=world, learner=learner, robot=robot, seed=seed, training__max_steps=max_steps
     )
+    options["source"] = options["source"] or (options["port"] and "serial")
     layers = [*user_layers(config, assignments), chosen]
-    graph = Graph.prepare(GraphOptions.parse(given(**options)), layers, namespace, network)
+    wanted = GraphOptions.parse(given(**options))
+    if max_steps and not wanted.learning:
+        raise InputError("--max-steps is for learning; to stop driving, use --episodes")
+    graph = Graph.prepare(wanted, layers, namespace, network)
     outcome = supervise(graph)
     summary = dict(outcome.summary)
     if (out := graph.setup.options.out) and not summary:
@@ -61,7 +69,7 @@ def run(
             Path(out).rmdir()  # Only if it is empty.
         summary["run"] = out if Path(out).exists() else None
     common.show(summary | given(bag=graph.setup.options.record), as_json)
-    if outcome.death:
-        raise KheperaError(outcome.death)
+    if outcome.cause:
+        raise KheperaError(outcome.cause)
     reached = summary.get("solved") if graph.setup.options.learning else outcome.finished
     return outcome.status or int(not reached)

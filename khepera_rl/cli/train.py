@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from khepera_rl.cli import common
-from khepera_rl.errors import InputError
+from khepera_rl.errors import InputError, KheperaError
 
 
 @click.command()
@@ -16,6 +16,12 @@ from khepera_rl.errors import InputError
 @click.option("--bag", "bags", multiple=True, metavar="BAG...", help="Learn from recordings alone.")
 @common.backend
 @common.robot
+@click.option(
+    "--randomize",
+    is_flag=True,
+    default=None,
+    help="Vary sensors, motors, corridor width and delay across episodes.",
+)
 @common.out
 @common.settings
 def train(
@@ -28,6 +34,7 @@ def train(
     bags: tuple[str, ...],
     backend: str | None,
     robot: str | None,
+    randomize: bool | None,
     out: str | None,
     seed: int | None,
     config: str | None,
@@ -58,12 +65,15 @@ def train(
         robot=robot,
         seed=seed,
         robot__backend=backend,
+        robot__randomize=randomize,
         training__max_steps=max_steps,
         training__keep_going=keep_going,
     )
     layers = [*user_layers(config, assignments), chosen]
     settings = resumed_config(Path(resume), *layers) if resume else new_config(*layers)
-    with Progress(settings.task.name) as progress:
+    with Progress(settings.task.name) as progress, common.results_only():
         run = Training(settings, None, progress, Path(resume) if resume else None).start(out)
     common.show(run.summary | {"run": str(run.path)}, as_json)
-    return int(run.solved is False or (run.interrupted and not run.solved))
+    if run.interrupted and not run.solved:
+        raise KheperaError(f"interrupted; `train --resume {run.path}` goes on")
+    return int(run.solved is False)

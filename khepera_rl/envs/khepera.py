@@ -16,7 +16,7 @@ from khepera_rl.experiments.concepts import learn_concepts
 from khepera_rl.experiments.config import Config, given
 from khepera_rl.experiments.controller import Controller
 from khepera_rl.interfaces import BEHAVIORS
-from khepera_rl.robots.model import SENSORS, load_model
+from khepera_rl.robots.model import SENSORS
 from khepera_rl.settings import hint
 from khepera_rl.tasks.khepera import KheperaTask, maze_spec
 
@@ -58,7 +58,7 @@ class KheperaEnv(EpisodicEnv):
             codebook = saved.codebook or Codebook.create()
         self._task = KheperaTask.create(config.world, config.robot, config.events, codebook)
         self._simulation = self._task.simulation
-        model = load_model(config.robot.name)
+        model = config.robot.model
         self._full_speed, self._axle = 2 * model.cruise_speed, model.axle
         self.task_spec = maze_spec(config.world, config.robot, codebook)
 

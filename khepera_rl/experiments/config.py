@@ -12,8 +12,8 @@ from khepera_rl.errors import InputError
 from khepera_rl.learners import DEFAULT_LEARNER, LEARNERS
 from khepera_rl.learners.base import LearnerSettings
 from khepera_rl.maps.world import WORLDS, World
-from khepera_rl.robots.model import RobotSettings
-from khepera_rl.settings import Settings, flatten, hint, nest, parse_yaml, read_yaml
+from khepera_rl.robots.model import MODELS, RobotSettings, load_model
+from khepera_rl.settings import Settings, dump_yaml, flatten, hint, nest, parse_yaml, read_yaml
 from khepera_rl.tasks import TASKS
 from khepera_rl.tasks.base import TaskSettings
 from khepera_rl.tasks.gym import PREFIX, GymSettings
@@ -58,10 +58,14 @@ class Config:
         """Later layers win. Naming another task or learner drops the earlier one's settings."""
         flat: dict[str, Any] = {}
         for layer in map(_flat, layers):
-            for section in "task", "learner":
+            for section, dropped in (
+                ("task", "task."),
+                ("learner", "learner."),
+                ("robot", "robot.description"),
+            ):
                 key = f"{section}.name"
                 if key in layer and flat.get(key, layer[key]) != layer[key]:
-                    flat = {k: v for k, v in flat.items() if not k.startswith(f"{section}.")}
+                    flat = {k: v for k, v in flat.items() if not k.startswith(dropped)}
             flat |= layer
         sections = _Sections.parse(nest(flat))
         task = _task(sections.task)
@@ -72,7 +76,7 @@ class Config:
             raise InputError(f"unknown learner {name}; {hint(name, LEARNERS)}")
         learner = LEARNERS[name].parse(sections.learner, "learner")
         return Config(
-            sections.seed, task, learner, sections.training, sections.robot, sections.events
+            sections.seed, task, learner, sections.training, _robot(sections.robot), sections.events
         )
 
     @property
@@ -149,3 +153,11 @@ def _task(values: dict[str, Any]) -> World | TaskSettings:
         except InputError as error:
             raise InputError(f"{file}: {error}") from None
     return World.parse(nest(flatten(drawn) | flatten(values | {"name": name})), "task")
+
+
+def _robot(robot: RobotSettings) -> RobotSettings:
+    file = Path(robot.name)
+    if robot.description is None and robot.name not in MODELS and (file.suffix or file.exists()):
+        robot = robot.model_copy(update={"description": dump_yaml(read_yaml(file))})
+    load_model(robot.name, robot.description)  # A faulty one is refused here.
+    return robot

@@ -35,8 +35,10 @@ class Controller:
         """Read the controller of a run's folder, or a `controller.npz` itself."""
         path = Path(run) / CONTROLLER if Path(run).is_dir() else Path(run)
         if not path.exists() and path.with_name(CONFIG).exists():
-            raise InputError(f"{run} has no controller, since it ended before learning began")
+            raise InputError(f"{run} has no controller, since nothing was learned in it")
         with reading_archive(path) as (facts, arrays):
+            if "coach" in facts:
+                raise InputError(f"{path} is a checkpoint; give its run, or its {CONTROLLER}")
             if not is_finite(arrays):
                 raise ValueError("it holds numbers that are not finite")
             spec = pydantic.TypeAdapter(TaskSpec).validate_python(facts["spec"])
@@ -53,11 +55,20 @@ class Controller:
     def adapt(self, *layers: Layer) -> Config:
         """The settings under which it was trained, with a user's changes where they make sense."""
         trained, stored = self.config, self.config.dump() | {"seed": 0}
-        if any(map(names_task, layers)):  # Then its file is read afresh.
+        if isinstance(trained.task, World) and any(
+            map(names_task, layers)
+        ):  # Then its file is read afresh.
             del stored["task"]
         config = Config.resolve(stored, *layers)
         if isinstance(config.task, World) != isinstance(trained.task, World):
             raise InputError(f"a controller for {trained.task.name} cannot do {config.task.name}")
+        if config.robot.model.model_dump(exclude={"name"}) != trained.robot.model.model_dump(
+            exclude={"name"}
+        ):
+            raise InputError(
+                f"the controller is for {trained.robot.name}, not {config.robot.name}; "
+                f"train one with --robot {config.robot.name}"
+            )
         if config.learner != trained.learner:
             before, after = (each.learner.create(self.spec, 0) for each in (trained, config))
             if type(before) is not type(after) or shapes(before) != shapes(after):

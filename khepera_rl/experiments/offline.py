@@ -35,6 +35,11 @@ class Teacher:
     def __init__(self, config: Config, codebook: Codebook) -> None:
         """ARAVQ's phase, if it is not over yet, ends with the recordings at the latest."""
         self._config, bags = config, [Bag(source) for source in config.training.bags]
+        for bag in bags:
+            if (
+                robot := bag.config.get("robot", {}).get("name", config.robot.name)
+            ) != config.robot.name:
+                raise InputError(f"{bag.path} is of a {robot}, not a {config.robot.name}")
         aravq = Aravq.create(config.events, codebook)
 
         def episodes() -> Iterator[Recorded]:

@@ -7,12 +7,19 @@ from typing import Any
 
 from khepera_rl.bags.reader import Bag
 from khepera_rl.compiled.clock import work_seconds
-from khepera_rl.errors import InputError
+from khepera_rl.errors import InputError, KheperaError
 from khepera_rl.experiments.archive import reading_archive
 from khepera_rl.experiments.config import Config, Layer, TrainingSettings
 from khepera_rl.experiments.controller import Controller
 from khepera_rl.experiments.episodes import Player
-from khepera_rl.experiments.folder import CHECKPOINT, CONFIG, RunFolder, reserve
+from khepera_rl.experiments.folder import (
+    CHECKPOINT,
+    CONFIG,
+    CONTROLLER,
+    SUMMARY,
+    RunFolder,
+    reserve,
+)
 from khepera_rl.experiments.offline import Teacher
 from khepera_rl.experiments.session import SAVE_SECONDS, Session
 from khepera_rl.interfaces import Task, TaskSpec
@@ -86,22 +93,32 @@ class Training:
 
     def run(self, folder: RunFolder | None) -> Run:
         session = self._session
-        if folder:
-            folder.write_config(session.config.dump())
-            folder.keep_episodes(session.coach.episodes)
-        saved = work_seconds()
+        # A run that has nothing left to do is left as it is.
+        into = None if self._resumed and session.finished else folder
+        if into:
+            into.write_config(session.config.dump())
+            into.keep_episodes(session.coach.episodes)
         with Interrupts() as interrupts:
-            while not (session.finished or interrupts.caught):
-                agent, batch = session.next()
-                session.record(self._player.play_some(agent, session.coach.episodes, batch))
-                if work_seconds() - saved > SAVE_SECONDS:
-                    session.prepare_save(folder, {})()
-                    saved = work_seconds()
-                if self._progress:
-                    self._progress.show(session.status)
-            session.prepare_save(folder, {})()
+            try:
+                self._train(into, interrupts)
+            except Exception:  # As when a user's environment fails.
+                with contextlib.suppress(KheperaError, OSError):
+                    session.prepare_save(into, {})()
+                raise
+            session.prepare_save(into, {})()
         path = folder.path if folder else None
         return Run(session.summary(), path, interrupts.caught, session.controller())
+
+    def _train(self, folder: RunFolder | None, interrupts: Interrupts) -> None:
+        session, saved = self._session, work_seconds()
+        while not (session.finished or interrupts.caught):
+            agent, batch = session.next()
+            session.record(self._player.play_some(agent, session.coach.episodes, batch))
+            if work_seconds() - saved > SAVE_SECONDS:
+                session.prepare_save(folder, {})()
+                saved = work_seconds()
+            if self._progress:
+                self._progress.show(session.status)
 
 
 def new_config(*layers: Layer) -> Config:
@@ -113,8 +130,7 @@ def new_config(*layers: Layer) -> Config:
         fresh = {"training": TrainingSettings().model_dump()}
         config = Controller.load(training.controller).adapt(fresh, *layers)
     elif training.bags:
-        metadata = Bag(training.bags[0]).metadata
-        recorded = (metadata and metadata.config) or {"task": "tmaze"}
+        recorded = Bag(training.bags[0]).config or {"task": "tmaze"}
         known: Layer = {
             name: recorded[name] for name in ("task", "robot", "events") if name in recorded
         }
@@ -131,10 +147,13 @@ def resumed_config(path: Path, *changes: Layer) -> Config:
     if (path / CHECKPOINT).exists():
         with reading_archive(path / CHECKPOINT) as (facts, _):
             stored = Config.resolve(facts["config"])
-    elif (path / CONFIG).exists():
+    elif (path / CONFIG).exists() and not any(
+        (path / name).exists() for name in (CONTROLLER, SUMMARY)
+    ):
+        # It was stopped before its first save, so beginning again loses nothing.
         stored = Config.resolve(read_yaml(path / CONFIG))
     else:
-        raise InputError(f"{path} is not a run: it has no {CHECKPOINT}")
+        raise InputError(f"{path} is not a run that can be resumed: it has no {CHECKPOINT}")
     config = Config.resolve(stored.dump(), *changes)
     before = flatten(stored.dump())
     for name, value in flatten(config.dump()).items():

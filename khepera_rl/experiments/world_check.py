@@ -8,6 +8,7 @@ from khepera_rl.experiments.config import Config
 from khepera_rl.experiments.memoryless import best_memoryless
 from khepera_rl.interfaces import BEHAVIORS
 from khepera_rl.maps.grid import Grid
+from khepera_rl.sim.simulation import tick_limit, ticks_to_cross
 from khepera_rl.tasks.khepera import KheperaTask
 
 _ENOUGH = 0.9
@@ -16,16 +17,16 @@ _ENOUGH = 0.9
 
 def check_world(config: Config) -> dict[str, Any]:
     world = config.world
-    missed = Grid.parse(world.map).unreachable_goals()
+    problems = _problems(config)
     report: dict[str, Any] = {
         "world": world.name,
-        "problems": [f"no way leads from the start to goal {goal}" for goal in missed],
+        "problems": problems,
         "concepts": None,
         "memoryless_success": None,
         "memoryless_policy": None,
         "needs_memory": None,
     }
-    if missed:
+    if problems:
         return report
     codebook = learn_concepts(config)
     concepts = int(codebook.progress.concepts)
@@ -37,3 +38,17 @@ def check_world(config: Config) -> dict[str, Any]:
         "memoryless_policy": [BEHAVIORS[behavior] for behavior in table],
         "needs_memory": success < _ENOUGH,
     }
+
+
+def _problems(config: Config) -> list[str]:
+    world, grid = config.world, Grid.parse(config.world.map)
+    if missed := grid.unreachable_goals():
+        return [f"no way leads from the start to goal {goal}" for goal in missed]
+    problems = []
+    unsigned = [goal for goal in grid.goal_names() if not (world.lamps and grid.find(goal.lower()))]
+    if len(unsigned) > 1:
+        problems.append(f"no lamp tells goals {' and '.join(unsigned)} apart")
+    longest = max(steps for found in grid.routes() for steps in found.values())
+    if tick_limit(world, config.robot) < ticks_to_cross(longest - 1, world, config.robot):
+        problems.append("the time limit is too short to reach every goal")
+    return problems

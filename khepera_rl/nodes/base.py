@@ -3,21 +3,25 @@
 import os
 import pkgutil
 from collections.abc import Callable
-from typing import Any, ClassVar
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, ClassVar, TypeVar
 
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.experimental import EventsExecutor
 from rclpy.node import Node
 from rclpy.serialization import deserialize_message
 
-from khepera_rl.errors import InputError
+from khepera_rl.errors import InputError, KheperaError
 from khepera_rl.interrupts import Interrupts
 from khepera_rl.nodes.graph import DISCOVERY, PARAMETERS, claim
 from khepera_rl.nodes.heartbeat import Heartbeat
 from khepera_rl.nodes.options import GraphOptions
 from khepera_rl.nodes.outlet import Copier, Outlet
 from khepera_rl.nodes.setup import Setup
+from khepera_rl.nodes.standalone import spin_for
 from khepera_rl.topics import Topic, Values
+
+T = TypeVar("T")
 
 QUEUE = 200
 """Ten seconds of ticks: a node that is free-running may fall behind, but loses no event."""
@@ -35,6 +39,7 @@ class GraphNode(Node):
     def __init__(self) -> None:
         super().__init__(self.role, automatically_declare_parameters_from_overrides=True)
         self.finished = False
+        self._failure: Exception | None = None
         self._claim = claim(self.get_namespace(), self.role)
         self.links: list[Callable[[], bool]] = []
         """Each says whether a topic has found its other end."""
@@ -46,30 +51,74 @@ class GraphNode(Node):
         """Make publishers, subscriptions and services."""
         raise NotImplementedError
 
+    def halt(self) -> None:
+        """Called first of all, however the run ends."""
+
     def close(self) -> None:
         """Called however the run ends."""
 
     def spin(self, interrupts: Interrupts) -> None:
         self.heartbeat = Heartbeat(self, self.role, self._is_connected)
-        self.spinner = executor = EventsExecutor()
+        self._executor = executor = EventsExecutor()
         executor.add_node(self)
         # A twin on this machine would hold the claim. One elsewhere has to be listened for.
         listening = 0 if os.environ[DISCOVERY] == "LOCALHOST" else _LISTENING_BEATS
         while self.heartbeat.beats < listening and not interrupts.caught:
-            executor.spin_once(timeout_sec=0.1)
+            self.wait(0.1)
         if self.setup.options.record and self.role != "recorder":
             self._copier = copier = Copier(self, self.role)
             self.links.append(lambda: copier.publisher.get_subscription_count() > 0)
-        self.connect()
-        self._connected = True
         try:
+            self.connect()
+            self._connected = True
             while not (self.finished or self.heartbeat.ended or interrupts.caught):
                 executor.spin_once(timeout_sec=0.1)
+                self._raise_failure()
         finally:
+            self.halt()
             self.heartbeat.end()
             if self._copier:
                 self._copier.close()
-            self.close()
+            if self._connected:
+                self.close()
+
+    def create_timer(self, period: float, callback: Callable[[], None], **options: Any) -> Any:
+        def call() -> None:
+            self._attempt(callback)
+
+        return super().create_timer(period, call, **options)
+
+    def create_subscription(
+        self, kind: Any, topic: str, callback: Callable[[Any], object], qos: Any, **options: Any
+    ) -> Any:
+        def call(message: Any) -> None:
+            self._attempt(callback, message)
+
+        return super().create_subscription(kind, topic, call, qos, **options)
+
+    def _attempt(self, callback: Callable[..., object], *args: Any) -> None:
+        """The executor would print a traceback even for a failure that has its one line."""
+        try:
+            callback(*args)
+        except (KheperaError, OSError) as error:
+            self._failure = self._failure or error
+
+    def _raise_failure(self) -> None:
+        failure, self._failure = self._failure, None
+        if failure:
+            raise failure
+
+    def wait(self, seconds: float) -> None:
+        spin_for(self._executor, seconds)
+        self._raise_failure()
+
+    def blocking(self, work: Callable[[], T]) -> T:
+        """Do something slow, and keep the heartbeat going meanwhile."""
+        with ThreadPoolExecutor() as pool:
+            result = pool.submit(work)
+            while not result.done():
+                self.wait(0.05)
+        return result.result()
 
     def outlet(self, topic: Topic, readers: int = 1, *, optional: bool = False) -> Outlet:
         publisher = self.create_publisher(message_type(topic), topic.name, QUEUE)

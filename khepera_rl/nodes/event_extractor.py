@@ -16,6 +16,7 @@ class EventExtractor(GraphNode):
         self._learning = bool(self._aravq.codebook.progress.learning)
         self._sensors = np.zeros(SENSORS, np.float32)
         self._episode, self._concept, self._reward = -1.0, 0, 0.0
+        self._is_over = False
 
     def connect(self) -> None:
         self._publish_concept = self.outlet(topics.CONCEPT)
@@ -26,7 +27,11 @@ class EventExtractor(GraphNode):
     def _on_sensors(self, stamp: int, values: topics.Values) -> None:
         self._sensors[:] = values[:SENSORS]
         episode, reward, terminated, truncated = values[SENSORS:]
-        first, last, learning = episode != self._episode, terminated or truncated, self._learning
+        if episode == self._episode and self._is_over:  # A real robot is waiting to be put back.
+            self._publish_concept(stamp, (self._concept, False, self._learning))
+            return
+        self._is_over = bool(terminated or truncated)
+        first, last, learning = episode != self._episode, self._is_over, self._learning
         concept = self._aravq.begin(self._sensors) if first else self._aravq.classify(self._sensors)
         self._reward = 0.0 if first else self._reward + reward
         if last and learning:

@@ -15,6 +15,8 @@ from khepera_rl.errors import InputError
 from khepera_rl.experiments.config import Layer
 from khepera_rl.experiments.folder import reserve
 from khepera_rl.files import require_unused
+from khepera_rl.hardware.calibration import Calibration
+from khepera_rl.hardware.khepera import SerialKhepera
 from khepera_rl.nodes.options import GraphOptions
 from khepera_rl.nodes.setup import Setup
 from khepera_rl.topics import BEHAVIOR, CMD_VEL, REPLAYED_CMD_VEL, SENSORS
@@ -25,10 +27,11 @@ _SETTINGS = ("seed", "task", "robot", "events", "learner", "training")
 _MODE = ("controller", "learn", "random", "record")
 PARAMETERS = {
     "simulator": ("seed", "task", "robot", *_MODE, "speed", "free_running"),
+    "driver": ("task", "robot", "controller", "record", "source", "port", "baud", "calibration"),
     "event_extractor": ("events", "controller", "record"),
-    "policy": (*_SETTINGS, *_MODE, "episodes", "out", "bag"),
+    "policy": (*_SETTINGS, *_MODE, "episodes", "out", "bag", "source", "port"),
     "behaviors": ("robot", "record"),
-    "recorder": (*_SETTINGS, "record", "free_running"),
+    "recorder": (*_SETTINGS, "record", "free_running", "source", "port"),
     "player": ("bag", "controller", "speed"),
 }
 """The options, and the sections of settings, that each node declares."""
@@ -54,15 +57,17 @@ class Graph:
         setup = Setup.resolve(options, *layers)
         setup.config.world.require_reachable_goals()
         require_ros()
-        namespace = "/" + namespace.strip("/")
-        if not re.fullmatch(r"/|(/[A-Za-z_]\w*)+", namespace, re.ASCII) or len(namespace) > 200:
-            raise InputError(f"{namespace} is not a ROS namespace: use letters, digits, _ and /")
+        namespace = checked_namespace(namespace)
         held = claim(namespace, "graph")
         if options.bag:
             needed = [SENSORS, BEHAVIOR] if options.controller else [SENSORS]
             Bag(options.bag).require(*needed)
-        else:
+        elif options.source == "sim":
             setup.simulation()
+        else:
+            Calibration.load(options.calibration, model := setup.config.robot.model)
+            if options.port:
+                SerialKhepera(model, options.port, options.baud).close()
         if options.controller or not options.bag:
             setup.aravq()
             setup.behaviors()
@@ -74,12 +79,12 @@ class Graph:
         options = self.setup.options
         if options.bag:
             return ("player", *NODES[1:]) if options.controller else ("player",)
-        return (*NODES, "recorder") if options.record else NODES
+        return (*loop_of(options), "recorder") if options.record else loop_of(options)
 
     @property
     def environment(self) -> dict[str, str]:
         """What the nodes need beyond the launcher's own environment."""
-        reach = os.environ.get(DISCOVERY) or ("SUBNET" if self.network else "LOCALHOST")
+        reach = discovery_range(self.network)
         return {DISCOVERY: reach, LAUNCHER: f"{os.getpid()} {' '.join(self.roles)}"}
 
     def ros_arguments(self, node: str) -> list[str]:
@@ -90,6 +95,21 @@ class Graph:
             if value is not None:
                 arguments += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
         return arguments
+
+
+def loop_of(options: GraphOptions) -> tuple[str, ...]:
+    return NODES if options.source == "sim" else ("driver", *NODES[1:])
+
+
+def discovery_range(network: bool) -> str:
+    return os.environ.get(DISCOVERY) or ("SUBNET" if network else "LOCALHOST")
+
+
+def checked_namespace(namespace: str) -> str:
+    namespace = "/" + namespace.strip("/")
+    if not re.fullmatch(r"/|(/[A-Za-z_]\w*)+", namespace, re.ASCII) or len(namespace) > 200:
+        raise InputError(f"{namespace} is not a ROS namespace: use letters, digits, _ and /")
+    return namespace
 
 
 def _with_folders(setup: Setup) -> Setup:

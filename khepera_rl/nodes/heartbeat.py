@@ -5,6 +5,7 @@ import time
 import uuid
 from collections.abc import Callable
 
+from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from std_msgs.msg import String
 
@@ -13,9 +14,22 @@ from khepera_rl.nodes.graph import LAUNCHER, NODES, already_running
 
 PERIOD = 0.2
 _START_SECONDS = 60
-_SILENT_SECONDS = {"policy": 4, "simulator": 5, "player": 5}
+_SILENT_SECONDS = {"policy": 4, "simulator": 5, "driver": 5, "player": 5}
 """How long each waits for a silent node. They differ so that only one of them reports it."""
 _LONGEST_SILENCE = 6
+
+
+def steady_timer(node: Node, period: float, callback: Callable[[], None]) -> None:
+    """A timer that ignores `use_sim_time`, and does not make up for the calls that it missed."""
+    last = 0.0
+
+    def call() -> None:
+        nonlocal last
+        if time.monotonic() - last > period / 2:
+            last = time.monotonic()
+            callback()
+
+    node.create_timer(period, call, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
 
 class Heartbeat:
@@ -30,18 +44,17 @@ class Heartbeat:
         """Whether another node, or the launcher, has ended the run."""
         self._node, self._role, self._is_connected = node, role, is_connected
         self._id, self._born = uuid.uuid4().hex, time.monotonic()
-        self._last = self._born
         launcher, *roles = os.environ.get(LAUNCHER, "0").split()
         self._launcher, self._roles = int(launcher), set(roles or NODES)
         self._heard: dict[str, int] = {}
         self._ready: set[str] = set()
         self._publisher = node.create_publisher(String, "heartbeat", 10)
         node.create_subscription(String, "heartbeat", self._hear, 50)
-        node.create_timer(PERIOD, self._beat)
+        steady_timer(node, PERIOD, self._beat)
 
     @property
     def all_ready(self) -> bool:
-        return self._ready >= self._roles
+        return {_side(role) for role in self._ready} >= {_side(role) for role in self._roles}
 
     def end(self) -> None:
         self.ended = True
@@ -52,10 +65,9 @@ class Heartbeat:
         self._publisher.publish(String(data=f"{self._role} {state} {age:.3f} {self._id}"))
 
     def _beat(self) -> None:
-        # After a suspension the executor makes up for every missed beat at once.
-        if self.ended or time.monotonic() - self._last < PERIOD / 2:
+        if self.ended:
             return
-        self.beats, self._last = self.beats + 1, time.monotonic()
+        self.beats += 1
         self._say("ready" if self._is_connected() else "starting")
         if self._launcher and os.getppid() != self._launcher:
             self.ended = True
@@ -82,3 +94,8 @@ class Heartbeat:
             self._heard[role] = self.beats
             if state == "ready":
                 self._ready.add(role)
+
+
+def _side(role: str) -> str:
+    """Nodes that were started by hand cannot know which kind of robot to expect."""
+    return "simulator" if role == "driver" else role

@@ -21,8 +21,8 @@ class _Place(Settings):
 
 
 class _Run(Settings):
-    world: str
-    """A built-in world, or a world file."""
+    world: str | None = None
+    """A built-in world or a world file. With none, the controller's own, or tmaze."""
     seed: int | None = None
     """The seed of the run."""
     learner: str | None = None
@@ -41,8 +41,10 @@ _running: list[Graph] = []
 """A graph holds its claim on the namespace for as long as it is referred to."""
 
 
-def describe(world: str) -> LaunchDescription:
-    arguments = _declared(_Run(world=world), GraphOptions(), _Place(), but="bag")
+def describe(world: str | None, **defaults: Any) -> LaunchDescription:
+    arguments = _declared(
+        _Run(world=world), GraphOptions.model_construct(**defaults), _Place(), but="bag"
+    )
     return LaunchDescription([*arguments, OpaqueFunction(function=_run)])
 
 

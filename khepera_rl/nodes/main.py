@@ -21,6 +21,7 @@ _CLASSES = {
     "behaviors": "BehaviorsNode",
     "recorder": "Recorder",
     "player": "Player",
+    "driver": "Driver",
 }
 
 
@@ -38,10 +39,10 @@ def run_node(role: str) -> NoReturn:
 
 
 def _spin(role: str, interrupts: Interrupts) -> int:
-    from khepera_rl.nodes.graph import DISCOVERY, require_ros
+    from khepera_rl.nodes.graph import DISCOVERY, discovery_range, require_ros
 
     require_ros()
-    os.environ[DISCOVERY] = os.environ.get(DISCOVERY) or "LOCALHOST"
+    os.environ[DISCOVERY] = discovery_range(network=False)
     import rclpy
 
     rclpy.init(signal_handler_options=rclpy.SignalHandlerOptions.NO)
@@ -56,7 +57,7 @@ def _spin(role: str, interrupts: Interrupts) -> int:
     return 0
 
 
-simulator, event_extractor, policy, behaviors, recorder, player = (
+simulator, event_extractor, policy, behaviors, recorder, player, driver = (
     functools.partial(run_node, r) for r in _CLASSES
 )
 

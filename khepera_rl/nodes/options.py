@@ -1,5 +1,7 @@
 """The options of a graph, which `run` and the launch files share."""
 
+from typing import Literal
+
 from pydantic import Field, model_validator
 
 from khepera_rl.settings import Settings
@@ -24,6 +26,14 @@ class GraphOptions(Settings):
     """The folder for the run. By default, a learner gets a new one under runs/."""
     record: str | None = None
     """Record every topic of the graph into this new rosbag2 folder."""
+    source: Literal["sim", "serial", "ranges", "external"] = "sim"
+    """The robot: pybullet, a Khepera on a port, Range topics, or your own ten values."""
+    port: str | None = None
+    """A serial port, or a pyserial URL."""
+    baud: int | None = Field(None, ge=9600, le=4_000_000)
+    """Its baud rate; by default the model's."""
+    calibration: str | None = None
+    """A file from `calibrate`."""
     bag: str | None = None
     """A bag that plays the robot's part. See ReplayOptions."""
 
@@ -31,9 +41,19 @@ class GraphOptions(Settings):
     def _consistent(self) -> "GraphOptions":
         if self.learn and self.random:
             raise ValueError("learn and random exclude each other")
+        if (self.source == "serial") != bool(self.port) or (self.baud and not self.port):
+            raise ValueError("the source serial needs a port, and a port or baud rate needs it")
+        if self.calibration and self.source not in ("serial", "ranges"):
+            raise ValueError("a calibration is for the sources serial and ranges")
+        if self.source != "sim" and self.speed not in (0, 1):
+            raise ValueError("a real robot runs in real time, and takes no speed")
         if 0 < self.speed < 0.01:
             raise ValueError("speed should be 0, or at least 0.01")
         return self
+
+    @property
+    def in_lock_step(self) -> bool:
+        return self.source == "sim" and not self.free_running
 
     @property
     def learning(self) -> bool:

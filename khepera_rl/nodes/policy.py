@@ -28,7 +28,9 @@ class Policy(GraphNode):
         self._decider = self.setup.decider()
         self._concepts, self._events, self._codebooks = (Inbox(self._answer) for _ in range(3))
         self._folder: RunFolder | None = None
-        self._progress = Progress(self.setup.config.task.name)
+        self._progress = Progress(
+            self.setup.config.task.name, bar=self.setup.options.source == "sim"
+        )
         # The disk is slow at times, and a robot does not wait.
         self._writer = ThreadPoolExecutor(max_workers=1)
         self._writing: Future[None] | None = None

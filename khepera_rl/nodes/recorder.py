@@ -8,7 +8,7 @@ from std_msgs.msg import UInt8MultiArray
 
 from khepera_rl.bags.writer import BagWriter
 from khepera_rl.nodes.base import GraphNode
-from khepera_rl.nodes.graph import NODES
+from khepera_rl.nodes.graph import loop_of
 from khepera_rl.nodes.outlet import BATCH_QUEUE, BATCHES, unpack
 from khepera_rl.topics import RECORDED
 
@@ -23,24 +23,24 @@ class Recorder(GraphNode):
 
     def connect(self) -> None:
         self._waiting: list[tuple[int, int, bytes]] = []
-        self._reached = dict.fromkeys(NODES, -1)
-        self._recording = set(NODES)
+        self._reached = dict.fromkeys(loop_of(self.setup.options), -1)
+        self._recording = set(self._reached)
         names = {self.resolve_topic_name(topic.name): topic.type for topic in RECORDED}
         self._bag = BagWriter(
             Path(self.setup.options.record or ""), names, self.setup.config.dump()
         )
         batches = self.create_subscription(UInt8MultiArray, BATCHES, self._take, 4 * BATCH_QUEUE)
         self.links.append(lambda: batches.get_publisher_count() >= len(self._reached))
-        self.create_timer(_FLUSH_SECONDS, lambda: self._bag.flush())
+        self.create_timer(_FLUSH_SECONDS, self._bag.flush)
 
     def close(self) -> None:
         heard = time.monotonic()
         while self._recording and time.monotonic() - heard < _LINGER_SECONDS:
             before = dict(self._reached)
-            self.spinner.spin_once(timeout_sec=0.1)
+            self.wait(0.05)
             heard = heard if self._reached == before else time.monotonic()
         # In a lock-step that ended well, all that is left is a tick that was begun for nothing.
-        if self._recording or self.setup.options.free_running:
+        if self._recording or not self.setup.options.in_lock_step:
             self._write(_DONE)
         self._bag.close()
 

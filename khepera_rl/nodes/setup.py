@@ -16,7 +16,7 @@ from khepera_rl.experiments.evaluation import evaluation_seed
 from khepera_rl.experiments.live import Decider, Drive, rehearse
 from khepera_rl.experiments.session import Session
 from khepera_rl.nodes.options import GraphOptions
-from khepera_rl.robots.model import SENSORS, load_model
+from khepera_rl.robots.model import SENSORS
 from khepera_rl.settings import flatten
 from khepera_rl.sim.simulation import Simulation
 from khepera_rl.tasks.khepera import maze_criterion
@@ -36,7 +36,7 @@ class Setup:
     def resolve(options: GraphOptions, *layers: Layer) -> "Setup":
         # What was right for the controller's training says nothing about this run.
         fresh = {"training": TrainingSettings(max_steps=_LIVE_STEPS).model_dump()}
-        in_pybullet = {"robot.backend": "bullet"}
+        in_pybullet = {"robot.backend": "bullet", "robot.randomize": False}
         if options.controller is None:
             config = Config.resolve({"task": "tmaze"} | fresh, in_pybullet, *layers)
             return Setup(options, config, None)
@@ -69,7 +69,7 @@ class Setup:
         return Aravq.create(self.config.events, learned or Codebook.create())
 
     def behaviors(self) -> Behaviors:
-        behaviors = ReactiveBehaviors.create(load_model(self.config.robot.name))
+        behaviors = ReactiveBehaviors.create(self.config.robot.model)
         behaviors.reset()
         behaviors.command(0, _DARK)
         return behaviors

@@ -11,7 +11,7 @@ from khepera_rl.experiments.episodes import episode_seeds
 from khepera_rl.interfaces import RUNNING, TERMINATED, TRUNCATED
 from khepera_rl.nodes.base import GraphNode
 from khepera_rl.nodes.telemetry import Telemetry
-from khepera_rl.robots.model import TICK, load_model
+from khepera_rl.robots.model import TICK
 
 _TICK = round(TICK * topics.SECOND)
 _STALE = 5 * _TICK
@@ -36,7 +36,7 @@ class Simulator(GraphNode):
 
     def connect(self) -> None:
         self._publish = self.outlet(topics.SENSORS, readers=2)
-        self._telemetry = Telemetry(self, load_model(self.setup.config.robot.name))
+        self._telemetry = Telemetry(self, self.setup.config.robot.model, simulated=True)
         self.subscribe(topics.CMD_VEL, self._on_command)
         self.create_service(Trigger, "reset", self._on_reset)
         self.create_service(SetBool, "pause", self._on_pause)
@@ -89,4 +89,4 @@ class Simulator(GraphNode):
         sensors = self._simulation.sensors.tolist()
         ended = self._ending == TERMINATED, self._ending == TRUNCATED
         self._publish(self._stamp, [*sensors, self._episode, reward, *ended])
-        self._telemetry.publish(self._stamp, sensors, *command)
+        self._telemetry.publish(self._stamp, sensors, *command, TICK)

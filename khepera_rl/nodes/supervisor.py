@@ -28,8 +28,9 @@ class Outcome:
     """The policy's or the player's, if it lived to give one."""
     finished: bool
     status: int
-    """Not 0 if a node failed. Either it has said why, or `death` does."""
-    death: str | None
+    """Not 0 if a node failed."""
+    cause: str | None
+    """Why it did not finish, unless a node has said so."""
 
 
 def supervise(graph: Graph) -> Outcome:
@@ -47,7 +48,7 @@ def supervise(graph: Graph) -> Outcome:
                         "--ros-args",
                         *graph.ros_arguments(role),
                     ],
-                    stdin=subprocess.DEVNULL,
+                    stdin=None if role == "driver" else subprocess.DEVNULL,
                     stdout=output,
                     env=os.environ | graph.environment,
                 )
@@ -66,7 +67,7 @@ def supervise(graph: Graph) -> Outcome:
         return Outcome(summary, finished, max(explained), None)
     # A recorder that was killed while the run ended has left a torn bag, which is no success.
     if (interrupts.caught or finished) and not (finished and statuses.get("recorder")):
-        return Outcome(summary, finished, 0, None)
+        return Outcome(summary, finished, 0, None if finished else "interrupted")
     crashed = [role for role, status in statuses.items() if status == CRASHED]
     role = "recorder" if finished else max(crashed or first, key=lambda role: abs(statuses[role]))
     return Outcome(summary, finished, 1, f"the {role} node {_fate(statuses[role])}")

@@ -6,32 +6,34 @@ import numpy as np
 
 from khepera_rl import topics
 from khepera_rl.nodes.base import GraphNode
-from khepera_rl.robots.model import INFRARED, TICK, RobotModel
+from khepera_rl.robots.model import INFRARED, RobotModel
 
 
 class Telemetry:
-    def __init__(self, node: GraphNode, model: RobotModel) -> None:
-        self._gaps, readings = np.array(model.proximity[::-1]).T
-        self._levels = readings / readings[-1]
+    def __init__(self, node: GraphNode, model: RobotModel, *, simulated: bool) -> None:
+        self._gaps, self._levels = model.gap_levels()[::-1].T
         cone = math.radians(max(model.rays) - min(model.rays))
-        self._sensor = cone, model.proximity[0][0], model.reach
+        self._sensor = cone, self._gaps[-1], self._gaps[0]
         self._x = self._y = self._heading = 0.0
         self._clock, self._odometry, *self._ranges = self._outlets = [
             node.outlet(topic, optional=True)
             for topic in (topics.CLOCK, topics.ODOMETRY, *topics.RANGES)
         ]
-        self._wanted = False
+        self._simulated, self._wanted = simulated, False
         self._count_subscribers()
         node.create_timer(0.2, self._count_subscribers)
 
-    def publish(self, stamp: int, sensors: topics.Values, forward: float, turn: float) -> None:
+    def publish(
+        self, stamp: int, sensors: topics.Values, forward: float, turn: float, seconds: float
+    ) -> None:
         # Dead reckoning, which does not jump when the robot is put back at the start (REP 105).
-        self._x += forward * TICK * math.cos(self._heading + turn * TICK / 2)
-        self._y += forward * TICK * math.sin(self._heading + turn * TICK / 2)
-        self._heading += turn * TICK
+        self._x += forward * seconds * math.cos(self._heading + turn * seconds / 2)
+        self._y += forward * seconds * math.sin(self._heading + turn * seconds / 2)
+        self._heading += turn * seconds
         if not self._wanted:
             return
-        self._clock(stamp, ())
+        if self._simulated:
+            self._clock(stamp, ())
         facing = math.sin(self._heading / 2), math.cos(self._heading / 2)
         self._odometry(stamp, (self._x, self._y, *facing, forward, turn))
         gaps = np.interp(sensors[:INFRARED], self._levels, self._gaps).tolist()

@@ -45,3 +45,12 @@ light:
   - [0.400, 375]
   - [0.900, 450]
   - [1.200, 500]
+# The robot's own number for each of the sensors above.
+channels: [0, 1, 2, 3, 4, 5, 6, 7]
+serial:
+  baud: 38400
+  stop_bits: 2
+  values: 8
+  counters: H
+  speed_unit: 0.008
+  encoder_tick: 0.00008

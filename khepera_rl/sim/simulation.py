@@ -9,7 +9,7 @@ from khepera_rl.compiled.random import Random
 from khepera_rl.errors import InputError
 from khepera_rl.maps.grid import Grid
 from khepera_rl.maps.world import World
-from khepera_rl.robots.model import INFRARED, SENSORS, TICK, RobotSettings, load_model
+from khepera_rl.robots.model import INFRARED, SENSORS, TICK, RobotSettings
 from khepera_rl.robots.response import Response
 from khepera_rl.sim.body import Body
 from khepera_rl.sim.lighting import Lighting
@@ -20,7 +20,7 @@ _CROSSINGS = 3
 
 
 def cell_size(world: World, robot: RobotSettings) -> float:
-    model = load_model(robot.name)
+    model = robot.model
     cell = world.cell or model.corridor
     if cell <= 2 * model.radius:
         raise InputError(f"cell is {cell} m, but {model.name} is {2 * model.radius} m wide")
@@ -34,7 +34,7 @@ def tick_limit(world: World, robot: RobotSettings) -> int:
 
 
 def ticks_to_cross(cells: float, world: World, robot: RobotSettings) -> int:
-    return round(cells * cell_size(world, robot) / load_model(robot.name).cruise_speed / TICK)
+    return round(cells * cell_size(world, robot) / robot.model.cruise_speed / TICK)
 
 
 @compiled
@@ -46,10 +46,11 @@ class Simulation(NamedTuple):
     lighting: Lighting
     referee: Referee
     random: Random
+    randomize: bool
 
     @staticmethod
     def create(world: World, robot: RobotSettings) -> "Simulation":
-        model = load_model(robot.name)
+        model = robot.model
         layout = Grid.parse(world.map).layout(cell_size(world, robot))
         body: Body
         if robot.backend == "bullet":
@@ -65,12 +66,16 @@ class Simulation(NamedTuple):
             Lighting.create(model, layout, world.lamps),
             Referee.create(layout, world.rewards, tick_limit(world, robot)),
             Random.create(),
+            robot.randomize,
         )
         return assemble(simulation)
 
     def reset(self, seed: int) -> None:
         self.random.seed(seed)
         goal, x, y, heading = self.referee.draw(self.random)
+        if self.randomize:
+            self.response.quirks.draw_robot(self.random)
+            self.response.quirks.draw_setting(self.random)
         self.body.place(x, y, heading)
         self._sense(goal)
 
@@ -95,4 +100,4 @@ class Simulation(NamedTuple):
                     break
                 if self.body.sees(x, y, lighting.lamps[lamp, 0], lighting.lamps[lamp, 1]):
                     light += beam
-            self.sensors[INFRARED + side] = self.response.read_light(light, self.random)
+            self.sensors[INFRARED + side] = self.response.read_light(side, light, self.random)

@@ -95,7 +95,7 @@ class GymTask:
         observation, paid, terminated, truncated, self._info = self._env.step(
             action + self._spec.first_action
         )
-        reward = float(paid)
+        reward = float(paid.item() if isinstance(paid, np.ndarray) else paid)
         if not abs(reward) < 1e30:
             raise InputError(f"the environment gave a reward of {reward}")
         self._steps += 1

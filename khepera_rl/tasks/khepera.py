@@ -10,7 +10,7 @@ from khepera_rl.control.behaviors import Behaviors, ReactiveBehaviors
 from khepera_rl.interfaces import BEHAVIORS, MAX_CONCEPTS, RUNNING, Criterion, Encoding, TaskSpec
 from khepera_rl.maps.grid import Grid
 from khepera_rl.maps.world import World
-from khepera_rl.robots.model import RobotSettings, load_model
+from khepera_rl.robots.model import RobotSettings
 from khepera_rl.sim.simulation import Simulation, tick_limit, ticks_to_cross
 
 LIVE_STREAK = 50
@@ -49,7 +49,7 @@ class KheperaTask(NamedTuple):
             np.zeros(MAX_CONCEPTS, np.float32),
             Simulation.create(world, robot),
             Aravq.create(events, codebook),
-            ReactiveBehaviors.create(load_model(robot.name)),
+            ReactiveBehaviors.create(robot.model),
         )
         return assemble(task)
 

@@ -97,6 +97,16 @@ def test_a_torn_bag_is_an_error_if_it_breaks_its_promise_and_can_be_repaired(
     assert cli("repair", bag, "--json").json["mended"] == []
 
 
+def test_damage_in_a_torn_bag_is_not_mistaken_for_the_tear(cli, write, messages):
+    file = write("bag", messages) / "bag_0.mcap"
+    data = bytearray(file.read_bytes()[:-20_000])
+    data[data.index(b"\x04\0\0\0zstd", 50_000) - 30] ^= 1  # A high byte of a chunk's length.
+    file.write_bytes(data)
+    result = cli("repair", "bag")
+    assert (result.status, "is damaged" in result.err) == (2, True)
+    assert file.read_bytes() == data
+
+
 def test_damage_is_never_silent(write, few):
     file = write("bag", few) / "bag_0.mcap"
     whole, expected, refused = file.read_bytes(), contents("bag"), 0
@@ -123,5 +133,5 @@ def test_a_bag_without_the_topics_gets_a_list_of_its_own(cli, command):
         talk.add_connection("/chatter", "std_msgs/msg/String", typestore=STORE)
     result = cli(*command, "talk")
     assert (result.status, result.err.count("\n")) == (2, 1)
-    assert "lacks sensors" in result.err
+    assert "lacks /sensors" in result.err
     assert "its topics are: /chatter" in result.err

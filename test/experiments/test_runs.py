@@ -114,6 +114,13 @@ def test_a_damaged_file_gets_one_line_and_nothing_is_changed(cli, trained, damag
     assert {file: file.read_bytes() for file in run.iterdir()} == before
 
 
+def test_a_run_without_its_checkpoint_is_not_begun_again(cli, trained):
+    run = Path(shutil.copytree(trained, "run"))
+    (run / "checkpoint.npz").unlink()
+    assert cli("train", "--resume", run).status == 2
+    assert (run / "controller.npz").read_bytes() == (trained / "controller.npz").read_bytes()
+
+
 def test_a_newer_format_is_refused(cli):
     np.savez("controller.npz", version=99)
     assert "needs a newer khepera_rl" in cli("evaluate", ".").err

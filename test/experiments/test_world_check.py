@@ -23,4 +23,10 @@ def test_an_impossible_world_exits_1_and_an_unreadable_one_2(cli):
     result = cli("world", "check", "cut.yaml")
     assert result.status == 1
     assert "goal A" in result.out
+    for setting, problem in (
+        ("task.lamps=false", "no lamp tells"),
+        ("task.time_limit=5", "too short"),
+    ):
+        result = cli("world", "check", "tmaze", "--set", setting)
+        assert (result.status, problem in result.out) == (1, True)
     assert cli("world", "check", "absent.yaml").status == 2

@@ -24,6 +24,7 @@ class Running:
                 "--namespace",
                 self.namespace,
             ],
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
@@ -61,7 +62,7 @@ def graph():
     for running in started:
         if running.process.poll() is None:
             running.process.terminate()
-            running.process.communicate(timeout=30)
+            print(*running.process.communicate(timeout=30))
 
 
 class Probe:
@@ -76,7 +77,7 @@ class Probe:
         self.node.create_subscription(kind, topic, messages.append, 1000)
         return messages
 
-    def spin_until(self, condition, seconds=90):
+    def spin_until(self, condition, seconds=60):
         deadline = time.monotonic() + seconds
         while not condition():
             assert time.monotonic() < deadline

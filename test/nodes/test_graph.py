@@ -93,6 +93,7 @@ def test_a_node_that_dies_or_hangs_is_named(graph, role, fault):
     running.nodes[role].send_signal(fault)
     running.finish(15)
     assert running.status == 1
+    assert "FATAL" not in running.errors
     assert [role in line for line in running.errors.splitlines() if " node " in line] == [True]
     assert not any(node.is_running() for node in running.nodes.values())
     assert khepera_rl.resume("run", max_steps=1).episodes > 0

@@ -1,0 +1,101 @@
+"""Driving emulated robots in real time. `python benchmarks/robots.py [PART...]`
+
+Several graphs run at once, each in a ROS domain of its own.
+"""
+
+import contextlib
+import os
+import re
+import subprocess
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from common import COMMAND, SEEDS, choose, command, row
+
+import khepera_rl
+
+LINES = {"text": True, "bufsize": 1, "stdin": subprocess.PIPE}
+
+
+@contextlib.contextmanager
+def emulator(environment, *options):
+    line = [*COMMAND, "emulate", "--person", "--json", *map(str, options)]
+    with subprocess.Popen(line, env=environment, stdout=subprocess.PIPE, **LINES) as process:
+        process.stdout.readline()
+        yield process.stdin
+        process.terminate()
+
+
+def calibrate(hands, port, out):
+    line = [*COMMAND, "calibrate", "--port", port, "--out", out]
+    with subprocess.Popen(
+        line, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, **LINES
+    ) as guide:
+        for prompt in guide.stderr:
+            gap = re.search(r"(\d+) mm", prompt)
+            print(f"wall {gap[1]}" if gap else "floor" if "floor" in prompt else "lamp", file=hands)
+            time.sleep(0.3)
+            print(file=guide.stdin)
+    print("maze", file=hands)
+
+
+def drive(number, robot, controller, episodes, *options, calibrated=False):
+    environment = os.environ | {"ROS_DOMAIN_ID": str(20 + number)}
+    port = f"port{number}"
+    link = ["--source", "ranges"] if robot == "epuck" else ["--port", port, "--baud", 38400]
+    served = [] if robot == "epuck" else link
+    with emulator(
+        environment, "--robot", robot, "--seed", SEEDS[number], *served, *options
+    ) as hands:
+        if calibrated:
+            calibrate(hands, port, file := f"{controller}{number}.yaml")
+            link += ["--calibration", file]
+        line = "run", "--controller", controller, "--episodes", episodes, *link
+        return command(*line, env=environment, stdin=subprocess.DEVNULL)["success_rate"]
+
+
+def together(jobs):
+    with ThreadPoolExecutor(5) as pool:
+        futures = []
+        for job in jobs:
+            futures.append(pool.submit(job))
+            time.sleep(4)  # Starting is the only heavy part.
+    return [future.result() for future in futures]
+
+
+def models():
+    """success in 20 episodes at 38,400 baud or through `ranges`; last, with 2% of requests faulty"""
+    names = "khepera1", "khepera2", "khepera4", "epuck"
+    for name in names:
+        khepera_rl.train("tmaze", seed=SEEDS[0], settings={"robot": name}, out=name)
+    faults = [f"--fault={fault}=0.005" for fault in ("garble", "partial", "late", "drop")]
+    jobs = [lambda n=n, name=name: drive(n, name, name, 20) for n, name in enumerate(names)]
+    row(*names, "khepera1 with faults")
+    row(*together([*jobs, lambda: drive(4, "khepera1", "khepera1", 20, *faults)]))
+
+
+def ten_robots(controller, calibrated):
+    scores = together(
+        lambda n=n: drive(n, "khepera1", controller, 10, "--quirky", calibrated=calibrated)
+        for n in range(10)
+    )
+    row(*scores, f"mean {sum(scores) / 10:.2f}")
+
+
+def calibrated():
+    """ten unequal robots, 10 episodes each: a plain controller, after `calibrate`"""
+    khepera_rl.train("tmaze", seed=SEEDS[0], out="plain")
+    ten_robots("plain", True)
+
+
+def uncalibrated():
+    """the same robots as they are, under a controller trained with --randomize"""
+    khepera_rl.train("tmaze", seed=SEEDS[0], settings={"robot.randomize": True}, out="hardy")
+    ten_robots("hardy", False)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        choose([models, calibrated, uncalibrated])

@@ -1,0 +1,77 @@
+import contextlib
+import os
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from khepera_rl.cli import common
+from khepera_rl.errors import InputError
+from khepera_rl.nodes.options import GraphOptions
+
+
+@click.command()
+@common.robot
+@click.option(
+    "--source",
+    type=click.Choice(["serial", "ranges"]),
+    default="serial",
+    help="How the robot is reached.",
+)
+@common.described(GraphOptions, "port", metavar="URL")
+@common.described(GraphOptions, "baud", type=int, metavar="N")
+@click.option(
+    "--out", default="calibration.yaml", show_default=True, metavar="FILE", help="The new file."
+)
+@common.namespace
+@common.network
+@common.as_json
+def calibrate(
+    robot: str | None,
+    source: str,
+    port: str | None,
+    baud: int | None,
+    out: str,
+    namespace: str,
+    network: bool,
+    as_json: bool,
+) -> None:
+    """Measure a robot's sensors, and write a file for `run --calibration`.
+
+    It asks for the robot to be put in five places, and turns it on the spot in four of them.
+    """
+    from khepera_rl.experiments.config import Config, given
+    from khepera_rl.files import replacing
+    from khepera_rl.hardware import calibrating
+    from khepera_rl.hardware.khepera import SerialKhepera
+    from khepera_rl.hardware.robot import Robot
+    from khepera_rl.hardware.wheels import Wheels
+    from khepera_rl.nodes.standalone import lone_node
+
+    GraphOptions.parse(given(source=source, port=port, baud=baud))
+    model = Config.resolve(given(task="tmaze", robot=robot)).robot.model
+    if Path(out).exists() or not os.access(Path(out).parent, os.W_OK):
+        raise InputError(f"{out} exists or cannot be written; choose another --out")
+
+    def ask(words: str) -> None:
+        click.echo(f"{words} Then press Enter.", err=True)
+        if not sys.stdin.readline():
+            raise click.Abort
+
+    with contextlib.ExitStack() as stack:
+        wait: Callable[[float], None] = time.sleep
+        body: Robot
+        if source == "serial":
+            body = SerialKhepera(model, port or "", baud)
+        else:
+            node, wait = stack.enter_context(lone_node("calibrate", namespace, network))
+            from khepera_rl.nodes.ros_robot import RosRobot
+
+            body = RosRobot(node, model, False, wait)
+        wheels = stack.enter_context(contextlib.closing(Wheels(body, model)))
+        calibration = calibrating.calibrate(body, wheels, model, ask, wait)
+    with replacing(Path(out)) as file:
+        file.write(calibration.text().encode())
+    common.show({"robot": model.name, "calibration": out}, as_json)

@@ -1,0 +1,128 @@
+import contextlib
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from khepera_rl.cli import common
+from khepera_rl.errors import InputError
+from khepera_rl.keyboard import Keyboard
+from khepera_rl.settings import hint
+
+if TYPE_CHECKING:
+    from khepera_rl.hardware.dummy import Dummy
+    from khepera_rl.hardware.emulator import Emulator
+
+
+@click.command()
+@click.argument("world", required=False)
+@common.robot
+@click.option("--port", metavar="PATH", help="Where the port appears; by default a temporary path.")
+@click.option(
+    "--baud",
+    type=click.Choice(["9600", "19200", "38400", "57600", "115200"]),
+    help="By default the model's.",
+)
+@click.option(
+    "--person", is_flag=True, help="Give the rewards and put the robot back, through ROS."
+)
+@click.option(
+    "--quirky", is_flag=True, help="Sensors and motors differ as a real robot's do; see --seed."
+)
+@click.option(
+    "--fault",
+    "faults",
+    multiple=True,
+    metavar="NAME=CHANCE",
+    help="A fault's chance at each request.",
+)
+@common.namespace
+@common.settings
+def emulate(
+    world: str | None,
+    robot: str | None,
+    port: str | None,
+    baud: str | None,
+    person: bool,
+    quirky: bool,
+    faults: tuple[str, ...],
+    namespace: str,
+    seed: int | None,
+    config: str | None,
+    assignments: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Serve a simulated robot on a serial port until Ctrl-C, or an e-puck on ROS topics.
+
+    Lines typed meanwhile move it (maze, floor, wall MM, lamp), show its wheels (wheels), or bring a
+    fault (garble, partial, late, drop, reboot, wrap, unplug).
+    """
+    from khepera_rl.experiments.config import Config, given, user_layers
+    from khepera_rl.hardware.dummy import Dummy
+    from khepera_rl.hardware.emulator import Emulator
+    from khepera_rl.interrupts import Interrupts
+    from khepera_rl.nodes.standalone import lone_node
+
+    chosen = given(task=world, robot=robot, seed=seed, robot__backend="planar")
+    settings = Config.resolve({"task": "tmaze"}, *user_layers(config, assignments), chosen)
+    dialect, chances = settings.robot.model.serial, dict(map(_chance, faults))
+    if dialect is None and (port or baud or faults):
+        raise InputError(f"{settings.robot.name} is served on ROS topics, and has no serial port")
+    dummy, emulator = Dummy(settings.world, settings.robot, settings.seed, quirky), None
+
+    with contextlib.ExitStack() as stack:
+        interrupts = stack.enter_context(Interrupts(impatient=False))
+        wait: Callable[[float], None] = time.sleep
+        if person or dialect is None:
+            node, wait = stack.enter_context(lone_node("emulator", namespace, False))
+            from khepera_rl.nodes.emulation import Person, RosDummy
+
+            if person:
+                Person(node, dummy)
+            if dialect is None:
+                RosDummy(node, dummy)
+        if dialect:
+            link = Path(port or Path(stack.enter_context(tempfile.TemporaryDirectory()), "khepera"))
+            if link.exists() or not link.parent.is_dir():
+                raise InputError(
+                    f"cannot make the port {link}: give a new name in an existing folder"
+                )
+            link.unlink(missing_ok=True)  # What a killed emulator left.
+            dialect = dialect.model_copy(update={"baud": int(baud or dialect.baud)})
+            emulator = Emulator(dummy, dialect, link, chances, settings.seed)
+            stack.enter_context(emulator.serving())
+        where = {"port": str(link), "baud": dialect.baud} if dialect else {"topics": "robot/"}
+        common.show({"robot": dummy.model.name, **where}, as_json)
+        keyboard = Keyboard()
+        while not interrupts.caught:
+            wait(0.02)
+            for line in keyboard.lines():
+                _obey(line, dummy, emulator)
+
+
+def _chance(text: str) -> tuple[str, float]:
+    from khepera_rl.hardware.emulator import FAULTS
+
+    name, _, chance = text.partition("=")
+    if name not in FAULTS:
+        raise InputError(f"unknown fault {name}; {hint(name, dict.fromkeys(FAULTS))}")
+    return name, click.FloatRange(0, 1)(chance or "0.02")
+
+
+def _obey(line: str, dummy: "Dummy", emulator: "Emulator | None") -> None:
+    from khepera_rl.hardware.emulator import FAULTS
+
+    match line.split():
+        case ["maze" | "floor" | "lamp" as place]:
+            dummy.put(place)
+        case ["wall", gap] if gap.isdecimal():
+            dummy.put("wall", int(gap[:9]))
+        case [fault] if fault in FAULTS and emulator:
+            emulator.requested.append(fault)
+        case ["wheels"]:
+            click.echo("{:.4f} {:.4f} m/s".format(*dummy.speeds), err=True)
+        case _:
+            click.echo(f"type maze, floor, wall MM, lamp, wheels, {', '.join(FAULTS)}", err=True)

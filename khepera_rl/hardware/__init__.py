@@ -1,0 +1,1 @@
+"""Real robots, without ROS: the serial protocol, safety, calibration, and an emulator."""

@@ -1,0 +1,82 @@
+"""Measuring a robot's sensors. It turns on the spot, so that each comes to face wall or lamp."""
+
+import math
+import time
+from collections.abc import Callable
+
+import numpy as np
+
+from khepera_rl.errors import KheperaError
+from khepera_rl.hardware.calibration import Calibration
+from khepera_rl.hardware.robot import Robot
+from khepera_rl.hardware.wheels import Wheels
+from khepera_rl.interfaces import SENSOR_NAMES
+from khepera_rl.robots.model import INFRARED, TICK, RobotModel
+
+_GAPS = (1.0, 1.3, 1.55)
+"""In gaps to the wall of a corridor: where the values of `sensors` are 1, 0.7 and 0.3."""
+_TURN_TICKS, _STILL_TICKS, _SMOOTHING = 130, 20, 5
+_TURN_RATE = 1.1 * math.tau / (_TURN_TICKS * TICK)
+_LEAST_CONTRAST = 0.02
+"""Of a model's range of readings. A step smaller than this is lost in the noise."""
+
+
+def calibrate(
+    robot: Robot,
+    wheels: Wheels,
+    model: RobotModel,
+    ask: Callable[[str], None],
+    wait: Callable[[float], None],
+) -> Calibration:
+    """`ask` has the user place the robot. `wait` passes some seconds."""
+
+    def readings(ticks: int, turn: float) -> np.ndarray:
+        rows: list[np.ndarray] = []
+        misses = 0
+        try:
+            while len(rows) < ticks:
+                began, row = time.monotonic(), robot.sense()
+                rows, misses = ([*rows, row], 0) if row is not None else (rows, misses + 1)
+                if misses > 40:
+                    raise KheperaError("the robot has stopped answering")
+                wheels.drive(0.0, turn if misses < 2 else 0.0)
+                wait(max(began + robot.period - time.monotonic(), 0))
+        finally:
+            wheels.drive(0.0, 0.0)
+        return np.array(rows)
+
+    def peaks(rest: np.ndarray) -> np.ndarray:
+        turn = readings(_TURN_TICKS, _TURN_RATE)
+        smooth = np.lib.stride_tricks.sliding_window_view(turn, _SMOOTHING, axis=0).mean(axis=2)
+        return smooth[abs(smooth - rest).argmax(axis=0), range(len(rest))]
+
+    ask("Put the robot on the open floor, far from any wall, with the lamps off.")
+    rest = readings(_STILL_TICKS, 0.0).mean(axis=0)
+    steps: list[tuple[np.ndarray, float]] = []
+    for millimetres in (round(1000 * gap * model.wall_gap) for gap in _GAPS):
+        ask(f"Put the robot {millimetres} mm from one straight wall. It will turn on the spot.")
+        steps.insert(0, (peaks(rest), np.interp(millimetres / 1000, *model.gap_levels().T)))
+    ask("Put the robot in the middle of a corridor, beside a lit lamp. It will turn on the spot.")
+    lit = peaks(rest)
+
+    tables = {}
+    for sensor, name in enumerate(SENSOR_NAMES):
+        is_light = sensor >= INFRARED
+        curve = np.array(model.light if is_light else model.proximity)
+        # The lamp is where a simulated one is, and should seem as bright.
+        bright = np.interp(
+            model.wall_gap, curve[:, 0], (curve[:, 1] - curve[-1, 1]) / (curve[0, 1] - curve[-1, 1])
+        )
+        tables[name] = table = [(round(rest[sensor], 1), 0.0)]
+        for peak, value in [(lit, bright)] if is_light else steps:
+            contrast = abs(peak[sensor] - rest[sensor]) - abs(table[-1][0] - rest[sensor])
+            if contrast > _LEAST_CONTRAST * np.ptp(curve[:, 1]) * (5 if is_light else 1):
+                table.append((round(peak[sensor], 1), round(value, 3)))
+            elif is_light or value == steps[-1][1]:  # It was saturated already, or saw nothing.
+                table[-1] = table[-1][0], round(value, 3)
+        if len(table) < 2:
+            seen = "lamp" if is_light else "wall"
+            raise KheperaError(
+                f"{name} did not see the {seen}; check it, and where the robot stood"
+            )
+    return Calibration(robot=model.name, sensors=tables)

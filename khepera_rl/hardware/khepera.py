@@ -1,0 +1,116 @@
+"""A Khepera I, II or IV on a serial line."""
+
+import time
+
+import numpy as np
+
+from khepera_rl.errors import InputError
+from khepera_rl.hardware.link import Link
+from khepera_rl.robots.model import TICK, RobotModel
+
+_GREETING_SECONDS = 2.0
+"""Long enough for a robot that has just been switched on to finish its banner."""
+_LARGEST_READING = 4095
+_FIXED_BYTES = 55
+"""Of a tick's four requests and replies, at their longest, without the lists of readings."""
+
+
+class SerialKhepera:
+    """See `Robot`."""
+
+    def __init__(self, model: RobotModel, url: str, baud: int | None) -> None:
+        """Opens the port and makes sure of the model, with requests that all models take alike."""
+        if model.serial is None:
+            raise InputError(f"{model.name} has no serial protocol; try --source ranges")
+        self._model, self._dialect = model, model.serial
+        self._url, self._baud = url, baud or model.serial.baud
+        self._link = Link(url, self._baud, model.serial.stop_bits)
+        self.faults = self._link.faults
+        self.period = max(
+            TICK, (_FIXED_BYTES + 10 * model.serial.values) * self._link.seconds_a_byte
+        )
+        self._remainders = np.zeros(2)
+        self._counts: tuple[list[int], float] | None = None
+        try:
+            self._greet()
+        except InputError:
+            self._link.close()
+            raise
+
+    def sense(self) -> np.ndarray | None:
+        # Light first, so that the readings that steer are the fresher.
+        if (light := self._readings("O")) is None or (near := self._readings("N")) is None:
+            return None
+        return np.r_[near, light[list(self._model.light_sensors)]]
+
+    def drive(self, left: float, right: float) -> None:
+        if left == right == 0:
+            self._link.stop_wheels()
+            return
+        # A Khepera I's unit is a tenth of its cruising speed, so what rounding drops is carried on.
+        wanted = np.array([left, right]) / self._dialect.speed_unit + self._remainders
+        units = np.round(wanted).astype(int)
+        self._remainders = wanted - units
+        self._link.ask(f"D,{units[0]},{units[1]}")
+
+    def travelled(self) -> tuple[float, float] | None:
+        before, self._counts = self._counts, None
+        counts = self._link.ask(self._dialect.counters)
+        if counts is None or len(counts) != 2:
+            return None
+        self._counts = counts, time.monotonic()
+        if before is None:
+            return None
+        ticks = (np.subtract(counts, before[0]) + 2**31) % 2**32 - 2**31
+        left, right = metres = ticks * self._dialect.encoder_tick
+        # A narrower counter has wrapped, or a reboot has cleared it.
+        if abs(metres).max() > 4 * self._model.cruise_speed * (self._counts[1] - before[1] + TICK):
+            self.faults["encoder jump"] += 1
+            return None
+        return left, right
+
+    def guardian(self) -> list[str]:
+        return [
+            "khepera_rl.hardware.guardian",
+            self._url,
+            str(self._baud),
+            str(self._dialect.stop_bits),
+        ]
+
+    def close(self) -> None:
+        for _ in range(3):
+            if self._link.stop_wheels():
+                break
+            self._link.ask("B")
+        self._link.close()
+
+    def _readings(self, request: str) -> np.ndarray | None:
+        if (values := self._link.ask(request)) is None:
+            return None
+        if (
+            len(values) != self._dialect.values
+            or not 0 <= min(values) <= max(values) <= _LARGEST_READING
+        ):
+            self._link.distrust("bad reply")
+            return None
+        return np.array(values, float)[self._model.channels]
+
+    def _greet(self) -> None:
+        deadline, values = time.monotonic() + _GREETING_SECONDS, None
+        while time.monotonic() < deadline:
+            values = self._link.ask("N") or values
+            if values and len(values) == self._dialect.values:
+                self._link.stop_wheels()
+                self.faults.clear()
+                return
+            time.sleep(TICK)
+        if values:
+            raise InputError(
+                f"the robot on {self._url} has {len(values)} sensors, and a {self._model.name} has "
+                f"{self._dialect.values}; try another --robot"
+            )
+        heard = "only noise comes from" if self._link.has_spoken else "nothing answers on"
+        raise InputError(
+            f"{heard} {self._url} at {self._baud} baud; try another --baud (9600, 19200, 38400, "
+            "115200) or --robot, and check that the robot is on and in its serial mode"
+        )

@@ -1,0 +1,29 @@
+"""What the driver needs of a robot, however it is reached."""
+
+import collections
+from typing import Protocol
+
+import numpy as np
+
+
+class Robot(Protocol):
+    """No method raises for a fault of the robot or its link, or blocks for long."""
+
+    faults: collections.Counter[str]
+    period: float
+    """The least seconds from one tick to the next."""
+
+    def sense(self) -> np.ndarray | None:
+        """Ten fresh readings in the model's own units, or None."""
+
+    def drive(self, left: float, right: float) -> None:
+        """Set the wheels, in m/s."""
+
+    def travelled(self) -> tuple[float, float] | None:
+        """The metres that each wheel has rolled since this was last known, or None."""
+
+    def guardian(self) -> list[str]:
+        """The module and arguments of a process that can stop the wheels by itself."""
+
+    def close(self) -> None:
+        """Stop the wheels, and let go."""

@@ -1,0 +1,36 @@
+"""The last word on what the wheels are told."""
+
+import math
+import time
+
+from khepera_rl.hardware.guardian import Guardian
+from khepera_rl.hardware.robot import Robot
+from khepera_rl.robots.model import TICK, RobotModel
+
+
+class Wheels:
+    """Clamps speeds, lets no NaN through, and keeps the guardian informed."""
+
+    def __init__(self, robot: Robot, model: RobotModel) -> None:
+        self._robot, self._axle = robot, model.axle
+        self._limit = min(2 * model.cruise_speed, model.top_speed)
+        # Where ticks are slow the robot is too, and so covers as much in a tick as it learned to.
+        self._pace = TICK / robot.period
+        self._guardian = Guardian(robot.guardian())
+        self.speeds = 0.0, 0.0
+        self.told = time.monotonic()
+
+    def drive(self, forward: float, turn: float) -> None:
+        left, right = (self._pace * (forward + side * turn * self._axle / 2) for side in (-1, 1))
+        if not math.isfinite(left + right):
+            self._robot.faults["command not finite"] += 1
+            left = right = 0.0
+        # Both alike, so that the path keeps its curve.
+        excess = max(abs(left), abs(right), self._limit) / self._limit
+        self._guardian.pulse()
+        self.speeds, self.told = (left / excess, right / excess), time.monotonic()
+        self._robot.drive(*self.speeds)
+
+    def close(self) -> None:
+        self._robot.close()
+        self._guardian.dismiss()

@@ -1,0 +1,126 @@
+"""The robot's side of the graph on hardware: it owns ticks and episodes, and guards the wheels."""
+
+import time
+from typing import Any
+
+from std_msgs.msg import Float64
+from std_srvs.srv import SetBool, Trigger
+
+from khepera_rl import topics
+from khepera_rl.hardware.calibration import Calibration
+from khepera_rl.hardware.khepera import SerialKhepera
+from khepera_rl.hardware.robot import Robot
+from khepera_rl.hardware.wheels import Wheels
+from khepera_rl.nodes.base import GraphNode
+from khepera_rl.nodes.diagnostics import Diagnostics
+from khepera_rl.nodes.heartbeat import steady_timer
+from khepera_rl.nodes.ros_robot import RosRobot
+from khepera_rl.nodes.telemetry import Telemetry
+from khepera_rl.nodes.umpire import Umpire
+from khepera_rl.sim.simulation import tick_limit
+
+_STALE_SECONDS = 0.2
+"""The wheels stop when their command answers sensors older than this, or than one slow tick."""
+
+
+class Driver(GraphNode):
+    role = "driver"
+
+    def connect(self) -> None:
+        options, config = self.setup.options, self.setup.config
+        self._model = model = config.robot.model
+        self._calibration = (
+            None if options.source == "external" else Calibration.load(options.calibration, model)
+        )
+        self._robot: Robot
+        if options.source == "serial":
+            self._robot = self.blocking(
+                lambda: SerialKhepera(model, options.port or "", options.baud)
+            )
+        else:
+            self._robot = RosRobot(self, model, options.source == "external", self.wait)
+        self._wheels: Wheels | None = self.blocking(lambda: Wheels(self._robot, model))
+        self._stale = max(_STALE_SECONDS, 1.5 * self._robot.period)
+        self._umpire = Umpire(config.world.rewards, tick_limit(config.world, config.robot))
+        self._epoch = time.time_ns() - time.monotonic_ns()
+        self._stamp = self._answered = 0
+        self._rolled: tuple[float, float] | None = None
+        self._paused = False
+
+        self._publish = self.outlet(topics.SENSORS, readers=2)
+        self._telemetry = Telemetry(self, model, simulated=False)
+        self._diagnostics = Diagnostics(self, self._robot, model.name)
+        self.subscribe(topics.CMD_VEL, self._on_command)
+        self.create_subscription(
+            Float64, "end_episode", lambda reward: self._umpire.end(reward.data), 10
+        )
+        self.create_service(Trigger, "next_episode", self._on_next)
+        self.create_service(Trigger, "reset", self._on_reset)
+        self.create_service(SetBool, "pause", self._on_pause)
+        steady_timer(self, self._robot.period, self._tick)
+
+    def halt(self) -> None:
+        wheels, self._wheels = getattr(self, "_wheels", None), None
+        if wheels:
+            wheels.close()
+
+    def _now(self) -> int:
+        """The time of day at the start, and steady from there. Never the time of a simulation."""
+        return self._epoch + time.monotonic_ns()
+
+    def _is_stale(self, stamp: int) -> bool:
+        return self._now() - stamp > self._stale * topics.SECOND
+
+    def _tick(self) -> None:
+        if self._wheels is None or self.heartbeat.ended:
+            return
+        if self._is_stale(self._answered) or self._paused:
+            if any(self._wheels.speeds) and not self._paused:
+                self._robot.faults["stopped for stale data"] += 1
+            self._wheels.drive(0.0, 0.0)
+        self._umpire.listen()
+        readings = self._robot.sense()
+        if readings is None or self._paused or not self.heartbeat.all_ready:
+            return
+        values = self._calibration.values(readings) if self._calibration else readings.tolist()
+        before, self._stamp = self._stamp, self._now()
+        self._publish(self._stamp, [*values, *self._umpire.tick()])
+        self._diagnostics.ticks += 1
+        self._report(values, min((self._stamp - before) / topics.SECOND, self._stale))
+
+    def _report(self, values: list[float], seconds: float) -> None:
+        """Odometry is by the encoders where they can be believed, and else by the commands."""
+        assert self._wheels
+        rolled, self._rolled = self._rolled, None
+        left, right = (metres / seconds for metres in rolled) if rolled else self._wheels.speeds
+        forward, turn = (left + right) / 2, (right - left) / self._model.axle
+        self._telemetry.publish(self._stamp, values, forward, turn, seconds)
+
+    def _on_command(self, stamp: int, twist: topics.Values) -> None:
+        if (
+            self._wheels is None
+            or not self._answered < stamp <= self._stamp
+            or self._is_stale(stamp)
+        ):
+            return
+        self._diagnostics.latencies.append((self._now() - stamp) / topics.SECOND)
+        self._answered = stamp
+        allowed = self._umpire.is_running and not self._paused
+        self._wheels.drive(*((twist[0], twist[-1]) if allowed else (0.0, 0.0)))
+        if stamp == self._stamp:
+            self._rolled = self._robot.travelled()
+
+    def _on_next(self, _: Any, response: Any) -> Any:
+        response.success = self._umpire.begin()
+        response.message = "" if response.success else "an episode is under way"
+        return response
+
+    def _on_reset(self, _: Any, response: Any) -> Any:
+        response.success = self._umpire.end(None)
+        response.message = "" if response.success else "no episode is under way"
+        return response
+
+    def _on_pause(self, request: Any, response: Any) -> Any:
+        self._paused = request.data
+        response.success, response.message = True, "paused" if self._paused else "running"
+        return response

@@ -1,0 +1,156 @@
+import contextlib
+import errno
+import itertools
+import math
+import time
+
+import pytest
+import serial
+from support import seconds_until
+
+from khepera_rl.errors import InputError
+from khepera_rl.hardware import link
+from khepera_rl.hardware.khepera import SerialKhepera
+from khepera_rl.hardware.wheels import Wheels
+from khepera_rl.robots.model import load_model
+
+KHEPERA = load_model("khepera1")
+
+
+def connect(model="khepera1", baud=None):
+    return contextlib.closing(SerialKhepera(load_model(model), "khepera", baud))
+
+
+def test_the_emulator_speaks_the_protocol_at_its_baud_rate(emulated):
+    emulated(baud=9600)
+    with serial.Serial("khepera", 9600, stopbits=2, timeout=1) as port:
+
+        def ask(request):
+            port.write(request)
+            return port.readline()
+
+        assert ask(b"B\r") == b"b,5.02,5.01\r\n"
+        assert [ask(b"G,7,-9\n"), ask(b"H\r\n")] == [b"g\r\n", b"h,7,-9\r\n"]
+        assert [ask(b"D,3,-3\n"), ask(b"E\n")] == [b"d\r\n", b"e,3,-3\r\n"]
+        assert [ask(b"Q\n"), ask(b"D,1\n")] == [b"z,Command not found\r\n", b"z,Protocol error\r\n"]
+        began, reply = time.monotonic(), ask(b"O\n")
+        assert reply == b"o" + b",500" * 8 + b"\r\n"
+        assert time.monotonic() - began > len(reply) * 11 / 9600
+
+
+@pytest.mark.parametrize("model", ["khepera1", "khepera2", "khepera4"])
+def test_it_senses_drives_and_measures_in_the_models_units(emulated, model):
+    _, dummy = emulated(model)
+    dummy.put("wall", 5)  # The wall is behind it.
+    with connect(model) as robot:
+        readings = robot.sense()
+        assert min(readings[6:8]) > 1.5 * max(readings[:6])
+        robot.travelled()
+        robot.drive(0.08, 0.04)
+        assert dummy.speeds == pytest.approx((0.08, 0.04), abs=0.001)
+        time.sleep(0.3)
+        robot.drive(0.0, 0.0)
+        assert robot.travelled() == pytest.approx(dummy.rolled, abs=0.0002)
+        robot.drive(0.08, 0.08)
+    assert dummy.speeds == (0, 0)
+
+
+def test_a_slow_line_has_slow_ticks_and_a_slow_robot(emulated):
+    _, dummy = emulated(baud=9600)
+    with connect(baud=9600) as robot, contextlib.closing(Wheels(robot, KHEPERA)) as wheels:
+        assert 0.1 < robot.period < 0.2
+        wheels.drive(0.08, 0.0)
+        assert dummy.speeds[0] * robot.period == pytest.approx(0.08 * 0.05, rel=0.2)
+
+
+def test_no_reply_is_taken_for_anothers(emulated, monkeypatch):
+    """Each reply says which request it answers."""
+    emulator, _ = emulated(garble=0.04, partial=0.04, late=0.06, drop=0.04, reboot=0.005)
+    monkeypatch.setattr(
+        emulator, "_reply", lambda request: "b,5" if request == "B" else request.lower()
+    )
+    line, answered = link.Link("khepera", 38400, 2), 0
+    for number, letter in zip(range(150), itertools.cycle("NNO")):
+        reply = line.ask(f"{letter},{number}")
+        assert reply in (None, [number])
+        answered += reply is not None
+    line.close()
+    assert 75 < answered < 150
+
+
+@pytest.mark.parametrize("fault", ["garble", "partial", "late", "drop", "reboot", "unplug"])
+def test_it_recovers_from_a_fault(emulated, fault):
+    emulator, dummy = emulated()
+    with connect() as robot:
+        emulator.requested.append(fault)
+        assert robot.sense() is None
+        assert robot.faults.total() == 1
+        seconds_until(lambda: robot.sense() is not None, patience=3)
+        robot.drive(0.08, 0.08)
+        assert dummy.speeds == (0.08, 0.08)
+
+
+def test_odometry_does_not_jump_when_counters_wrap_or_are_cleared(emulated):
+    emulator, dummy = emulated()
+    dummy.put("floor")
+    with connect() as robot:
+        emulator.requested.append("wrap")
+        robot.travelled()
+        robot.drive(0.08, 0.08)
+        time.sleep(0.2)
+        assert robot.travelled() == pytest.approx(dummy.rolled, abs=0.003)
+        assert emulator._counts().min() > 2**31
+        emulator._zero += emulator._counts() - 10**6
+        assert robot.travelled() is None
+        assert robot.faults == {"encoder jump": 1}
+
+
+@pytest.mark.parametrize(
+    ("served", "options", "advice"),
+    [
+        (None, [], "no such port"),
+        (None, ["--port", "loop://"], "--baud"),
+        (None, ["--robot", "epuck"], "--source ranges"),
+        (
+            "khepera1",
+            ["--baud", 9600],
+            "only noise comes from khepera at 9600 baud; try another --baud",
+        ),
+        (
+            "khepera4",
+            ["--baud", 115200],
+            "has 12 sensors, and a khepera1 has 8; try another --robot",
+        ),
+    ],
+)
+def test_a_wrong_port_baud_rate_or_model_gets_advice(cli, emulated, served, options, advice):
+    if served:
+        emulated(served)
+    result = cli("calibrate", "--port", "khepera", *options)
+    assert (result.status, result.err.count("\n")) == (2, 1)
+    assert advice in result.err
+
+
+def test_a_busy_or_forbidden_port_gets_advice(emulated):
+    emulated()
+    with connect(), pytest.raises(InputError, match="another program"):
+        connect()
+    # Root is never refused, so this one is asked for directly.
+    assert "dialout" in link._advice(serial.SerialException(errno.EACCES, "denied"))
+
+
+@pytest.mark.parametrize(
+    ("command", "speeds"),
+    [
+        ((9.0, 0.0), (0.16, 0.16)),
+        ((0.0, -1e9), (0.16, -0.16)),
+        ((math.nan, 0.0), (0, 0)),
+        ((0.1, math.inf), (0, 0)),
+    ],
+)
+def test_speeds_are_clamped_and_finite(emulated, command, speeds):
+    _, dummy = emulated()
+    with connect() as robot, contextlib.closing(Wheels(robot, KHEPERA)) as wheels:
+        wheels.drive(0.04, 0.0)
+        wheels.drive(*command)
+        assert dummy.speeds == pytest.approx(speeds)

@@ -1,0 +1,77 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import SILENT, simulation
+
+import khepera_rl
+from khepera_rl.robots.model import MODELS, load_model
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_every_model_learns_the_tmaze_and_drives_it_in_pybullet(name):
+    run = khepera_rl.train("tmaze", settings={"robot": name}, max_steps=5000)
+    assert run.solved
+    assert (
+        khepera_rl.evaluate(run, episodes=8, settings={"robot.backend": "bullet"})["success_rate"]
+        == 1
+    )
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_every_model_looks_to_the_controller_like_a_khepera_1(name):
+    sim, model = simulation("planar", {"robot": name}, SILENT), load_model(name)
+    for gap, level in model.gap_levels()[:8:2]:
+        sim.body.place(2.5 * model.corridor, 6 * model.corridor - model.radius - gap, 0.0)
+        sim.tick(0.0, 0.0)
+        assert sim.sensors[0] == pytest.approx(level, abs=0.03)
+
+
+def test_a_users_model_travels_with_its_run_and_no_other_is_accepted(cli):
+    Path("mine.yaml").write_text(MODELS["khepera2"].read_text().replace("0.096", "0.09"))
+    assert cli("train", "tmaze", "--robot", "mine.yaml", "--out", "run").status == 0
+    Path("mine.yaml").unlink()
+    assert cli("evaluate", "run", "--json").json["success_rate"] > 0.95
+    refused = cli("run", "--controller", "run", "--robot", "khepera2")
+    assert (refused.status, "is for mine.yaml, not khepera2" in refused.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("corridor: 0.115", "corridor: 0.06", "corridor"),
+        ("[0.02, 450]", "[0.02, 1450]", "all fall or all rise"),
+        ("channels: [0,", "channels: [9,", "channel"),
+        ("radius: 0.035", "radius: 35", "radius is 35"),
+    ],
+)
+def test_a_faulty_model_is_refused(cli, old, new, cause):
+    Path("mine.yaml").write_text(MODELS["khepera2"].read_text().replace(old, new))
+    result = cli("train", "tmaze", "--robot", "mine.yaml")
+    assert (result.status, cause in result.err) == (2, True)
+
+
+def test_randomized_sensors_differ_as_much_as_real_ones():
+    sim, readings = simulation("planar", SILENT), []
+    for _ in range(300):
+        sim.response.quirks.draw_robot(sim.random)
+        sim.body.place(0.225, 0.54 - 0.0275 - 0.025, 0.0)
+        sim.tick(0.0, 0.0)
+        readings.append(1023 * sim.sensors[0])
+    np.testing.assert_allclose([min(readings), max(readings)], [150, 816], atol=25)
+
+
+def test_randomize_varies_each_episode_by_its_seed_and_is_learned():
+    def drive(sim, seed):
+        sim.reset(seed)
+        sim.body.place(0.405, 0.045, np.pi / 2)
+        sim.tick(0.08, 0.0)
+        return sim.body.pose[1]
+
+    sim = simulation("planar", SILENT, {"robot.randomize": True})
+    assert (
+        drive(sim, 1)
+        != drive(sim, 2)
+        == drive(simulation("planar", SILENT, {"robot.randomize": True}), 2)
+    )
+    assert khepera_rl.train("tmaze", settings={"robot.randomize": True}, max_steps=10_000).solved
