@@ -65,7 +65,7 @@ def together(jobs):
 
 
 def models():
-    """success in 20 episodes at 38,400 baud or through `ranges`; last, with 2% of requests faulty"""
+    """success in 20 episodes at 38,400 baud or through `ranges`; last, 2% of requests faulty"""
     names = "khepera1", "khepera2", "khepera4", "epuck"
     for name in names:
         khepera_rl.train("tmaze", seed=SEEDS[0], settings={"robot": name}, out=name)

@@ -1,6 +1,7 @@
 """How the nodes of a graph find one another, and notice a twin, a hang or the end."""
 
 import os
+import re
 import time
 import uuid
 from collections.abc import Callable
@@ -84,7 +85,9 @@ class Heartbeat:
             raise KheperaError(f"the {min(late)} node did not start")
 
     def _hear(self, message: String) -> None:
-        role, state, age, sender = message.data.split()
+        if not (beat := re.fullmatch(r"(\w+) (\w+) (\d+\.\d+) (\w+)", message.data)):
+            return  # Someone else's use of a common name.
+        role, state, age, sender = beat.groups()
         if role == self._role and sender != self._id:
             if float(age) > time.monotonic() - self._born:
                 raise already_running(self._node.get_namespace(), role)
