@@ -109,7 +109,10 @@ def _chance(text: str) -> tuple[str, float]:
     name, _, chance = text.partition("=")
     if name not in FAULTS:
         raise InputError(f"unknown fault {name}; {hint(name, dict.fromkeys(FAULTS))}")
-    return name, click.FloatRange(0, 1)(chance or "0.02")
+    with contextlib.suppress(ValueError):
+        if 0 <= float(chance) <= 1:
+            return name, float(chance)
+    raise InputError(f"--fault {text} should give a chance from 0 to 1, as in {name}=0.02")
 
 
 def _obey(line: str, dummy: "Dummy", emulator: "Emulator | None") -> None:

@@ -132,6 +132,15 @@ class Decider:
     def score(self) -> dict[str, Any]:
         return statistics(np.array(list(self._scored), EPISODE))
 
+    def summary(self) -> dict[str, Any]:
+        """The session's, with the time of an episode that was broken off."""
+        summary = self.session.summary() | self.score()
+        if self.behavior is not None:
+            summary["ticks"] += self._ticks
+            summary["robot_minutes"] = summary["ticks"] * TICK / 60
+            summary["seconds"] = work_seconds() - self._began
+        return summary
+
     def status(self) -> Status:
         if isinstance(self.session, Session):
             return self.session.status()
@@ -141,6 +150,7 @@ class Decider:
     def _begin(self, episode: int) -> None:
         if self._number < 0:
             self.session.restart_clock()
+            self._began = work_seconds()
         self._number = episode
         self._clear_tally()
         self._agent, _ = self.session.next()

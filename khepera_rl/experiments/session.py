@@ -3,6 +3,7 @@
 The training loop and the policy node each drive one.
 """
 
+import collections
 import dataclasses
 from collections.abc import Callable
 from pathlib import Path
@@ -27,6 +28,7 @@ from khepera_rl.robots.model import TICK
 from khepera_rl.tasks.khepera import maze_spec
 
 SAVE_SECONDS = 5.0
+_LATELY = 20
 
 
 class Session:
@@ -36,7 +38,8 @@ class Session:
         self.codebook = None if spec else Codebook.create()
         self.learner: Learner | None = None
         self.coach = Coach()
-        self.seconds = self._lately = 0.0
+        self.seconds = 0.0
+        self._lately: collections.deque[float] = collections.deque(maxlen=_LATELY)
         self._best: Arrays = {}
         self._rows: list[str] = []
         self._hire()
@@ -64,7 +67,7 @@ class Session:
         """Take in the episodes that were played since `next`."""
         phase = self.phase
         self._rows.append(episode_rows(self.coach.episodes, phase, log))
-        self._lately += (log["reward"].mean() - self._lately) * (1 - 0.95 ** len(log))
+        self._lately.extend(log["reward"][-_LATELY:].tolist())
         if self.coach.record(phase, log, self._criterion_now()):
             self._best = self._controller_state()
         self._hire()
@@ -105,7 +108,9 @@ class Session:
         if self.phase == CHECK and self.criterion:
             done, needed = coach.check.episodes, self.criterion.episodes
             return f"{coach.steps:,} steps; checking, {done} of {needed} episodes", done / needed
-        words = f"{coach.steps:,} steps; lately {self._lately:.2f} reward an episode"
+        words = f"{coach.steps:,} steps"
+        if self._lately:
+            words += f"; lately {np.mean(self._lately):.2f} reward an episode"
         return words, coach.steps / self.config.max_steps
 
     def prepare_save(self, folder: RunFolder | None, more: dict[str, Any]) -> Callable[[], None]:

@@ -17,7 +17,7 @@ from khepera_rl.hardware.link import PORT_ERRORS, open_port
 
 _SILENCE = 0.4
 _PULSE, _DISMISSAL = b".", b"q"
-_LAST_STOPS = 5
+_LAST_STOPS, _PERSISTENCE = 5, 60.0
 
 
 class Guardian:
@@ -27,6 +27,7 @@ class Guardian:
             [sys.executable, "-m", *command],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
             bufsize=0,
             start_new_session=True,
         )
@@ -45,13 +46,18 @@ class Guardian:
             self._say(_DISMISSAL)
         self._process.communicate()
 
+    def leave(self) -> None:
+        """Let it stop the wheels as if this process had died."""
+        assert self._process.stdin
+        self._process.stdin.close()
+
     def _say(self, word: bytes) -> None:
         assert self._process.stdin
         self._process.stdin.write(word)
 
 
-def stand_guard(stop_wheels: Callable[[], None]) -> None:
-    """The guardian's own side."""
+def stand_guard(stop_wheels: Callable[[], bool]) -> None:
+    """The guardian's own side. `stop_wheels` says whether the robot could be reached."""
     os.write(1, _PULSE)
     heard = os.read(0, 1)  # Nothing moves before the first pulse.
     while heard:
@@ -61,18 +67,21 @@ def stand_guard(stop_wheels: Callable[[], None]) -> None:
             heard = os.read(0, 4096)
         else:
             stop_wheels()
-    for _ in range(_LAST_STOPS):  # Once could fall into a request that was cut off, or be lost.
-        stop_wheels()
+    # One stop could fall into a request that was cut off. And a cable that is out may come back.
+    stops, deadline = 0, time.monotonic() + _PERSISTENCE
+    while stops < _LAST_STOPS and time.monotonic() < deadline:
+        stops += stop_wheels()
         time.sleep(0.1)
 
 
-def _stop_khepera(url: str, baud: str, stop_bits: str) -> None:
-    with (
-        contextlib.suppress(*PORT_ERRORS),
-        open_port(url, int(baud), int(stop_bits), exclusive=False) as port,
-    ):
-        port.write(b"D,0,0\n")
-        port.flush()
+def _stop_khepera(url: str, baud: str, stop_bits: str) -> bool:
+    try:
+        with open_port(url, int(baud), int(stop_bits), exclusive=False) as port:
+            port.write(b"D,0,0\n")
+            port.flush()
+    except PORT_ERRORS:
+        return False
+    return True
 
 
 if __name__ == "__main__":

@@ -77,12 +77,13 @@ class SerialKhepera:
             str(self._dialect.stop_bits),
         ]
 
-    def close(self) -> None:
+    def close(self) -> bool:
         for _ in range(3):
-            if self._link.stop_wheels():
+            if confirmed := self._link.stop_wheels():
                 break
             self._link.ask("B")
         self._link.close()
+        return confirmed
 
     def _readings(self, request: str) -> np.ndarray | None:
         if (values := self._link.ask(request)) is None:

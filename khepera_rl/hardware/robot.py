@@ -25,5 +25,5 @@ class Robot(Protocol):
     def guardian(self) -> list[str]:
         """The module and arguments of a process that can stop the wheels by itself."""
 
-    def close(self) -> None:
-        """Stop the wheels, and let go."""
+    def close(self) -> bool:
+        """Stop the wheels, and let go. Returns whether they are known to have been told."""

@@ -1,11 +1,14 @@
 """The last word on what the wheels are told."""
 
+import logging
 import math
 import time
 
 from khepera_rl.hardware.guardian import Guardian
 from khepera_rl.hardware.robot import Robot
 from khepera_rl.robots.model import TICK, RobotModel
+
+_log = logging.getLogger(__name__)
 
 
 class Wheels:
@@ -32,5 +35,11 @@ class Wheels:
         self._robot.drive(*self.speeds)
 
     def close(self) -> None:
-        self._robot.close()
-        self._guardian.dismiss()
+        if self._robot.close():
+            self._guardian.dismiss()
+        else:
+            self._guardian.leave()
+            _log.warning(
+                "The robot did not confirm its stop, and may be driving. "
+                "A stop is sent if it can be reached within a minute."
+            )

@@ -38,6 +38,7 @@ class Driver(GraphNode):
                 lambda: SerialKhepera(model, options.port or "", options.baud)
             )
         else:
+            self.get_logger().info(f"listening for the robot in {self.resolve_topic_name('robot')}")
             self._robot = RosRobot(self, model, options.source == "external", self.wait)
         self._wheels: Wheels | None = self.blocking(lambda: Wheels(self._robot, model))
         self._stale = max(_STALE_SECONDS, 1.5 * self._robot.period)

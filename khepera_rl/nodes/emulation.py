@@ -56,9 +56,9 @@ class RosDummy:
             return node.create_publisher(kind, f"robot/{name}", qos_profile_sensor_data)
 
         self._ranges = [publisher(Range, f"ps{channel}") for channel in model.channels]
-        self._lights = [
-            publisher(Illuminance, f"ls{model.channels[n]}") for n in model.light_sensors
-        ]
+        self._lights = {
+            channel: publisher(Illuminance, f"ls{channel}") for channel in model.channels
+        }
         node.create_subscription(Twist, CMD_VEL, self._drive, 1)
         node.create_timer(_EPUCK_PERIOD, self._publish)
 
@@ -71,5 +71,9 @@ class RosDummy:
         for publisher, reading in zip(self._ranges, readings, strict=False):
             gap = float(np.interp(reading, self._readings, self._gaps))
             publisher.publish(Range(max_range=reach, range=gap if gap < reach else math.inf))
-        for publisher, reading in zip(self._lights, readings[INFRARED:], strict=True):
-            publisher.publish(Illuminance(illuminance=float(reading)))
+        model = self._dummy.model
+        lit = {
+            model.channels[n]: readings[at] for at, n in enumerate(model.light_sensors, INFRARED)
+        }
+        for channel, publisher in self._lights.items():
+            publisher.publish(Illuminance(illuminance=float(lit.get(channel, model.light[-1][1]))))

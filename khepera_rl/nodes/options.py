@@ -41,8 +41,10 @@ class GraphOptions(Settings):
     def _consistent(self) -> "GraphOptions":
         if self.learn and self.random:
             raise ValueError("learn and random exclude each other")
-        if (self.source == "serial") != bool(self.port) or (self.baud and not self.port):
-            raise ValueError("the source serial needs a port, and a port or baud rate needs it")
+        if self.source == "serial" and not self.port:
+            raise ValueError("--source serial needs --port, such as /dev/ttyUSB0")
+        if self.source != "serial" and (self.port or self.baud):
+            raise ValueError("--port and --baud are only for --source serial")
         if self.calibration and self.source not in ("serial", "ranges"):
             raise ValueError("a calibration is for the sources serial and ranges")
         if self.source != "sim" and self.speed not in (0, 1):

@@ -61,7 +61,7 @@ class Policy(GraphNode):
             self._save().result()
         if self.setup.options.bag:  # Then the player has the last word.
             return
-        summary = self._decider.session.summary() | self._decider.score()
+        summary = self._decider.summary()
         run = self._folder and str(self._folder.path)
         print(json.dumps(summary | {"run": run, "finished": self._decider.finished}), flush=True)
 

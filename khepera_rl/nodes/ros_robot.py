@@ -36,6 +36,9 @@ class _Commands:
         self.stamped, self._node = stamped, node
         self.publisher = node.create_publisher(TwistStamped if stamped else Twist, topic, 1)
 
+    def is_heard(self) -> bool:
+        return self.publisher.get_subscription_count() > 0
+
     def send(self, forward: float, turn: float) -> None:
         message = TwistStamped()
         message.header.stamp, message.header.frame_id = (
@@ -81,7 +84,8 @@ class RosRobot:
         place = topic.removesuffix("/cmd_vel")
         while not (takers := node.get_subscriptions_info_by_topic(topic)) or self._heard.min() < 0:
             if time.monotonic() > deadline:
-                silent = f"nothing usable comes on {sources[self._heard.argmin()]}"
+                unheard = sorted({sources[sensor] for sensor in np.flatnonzero(self._heard < 0)})
+                silent = f"nothing usable comes on {', '.join(unheard)}"
                 cause = silent if self._heard.min() < 0 else f"nothing subscribes to {topic}"
                 raise InputError(f"{cause}; start the robot's own driver in the namespace {place}")
             wait(0.1)
@@ -102,10 +106,11 @@ class RosRobot:
     def guardian(self) -> list[str]:
         return [__name__, self._commands.publisher.topic_name, str(int(self._commands.stamped))]
 
-    def close(self) -> None:
+    def close(self) -> bool:
         for _ in range(3):  # A best-effort robot may miss one.
             self.drive(0.0, 0.0)
             time.sleep(0.02)
+        return self._commands.is_heard()
 
     def _on_ten(self, message: JointState) -> None:
         for sensor, value in enumerate(_TEN.read(message)[1]):
@@ -142,11 +147,16 @@ def _guard(topic: str, stamped: str) -> None:
         rclpy.create_node(f"wheel_guardian_{os.getpid()}"), topic, bool(int(stamped))
     )
     deadline = time.monotonic() + _DISCOVERY_SECONDS
-    while not commands.publisher.get_subscription_count():
+    while not commands.is_heard():
         if time.monotonic() > deadline:
             return
         time.sleep(0.05)
-    stand_guard(lambda: commands.send(0.0, 0.0))
+
+    def stop_wheels() -> bool:
+        commands.send(0.0, 0.0)
+        return commands.is_heard()
+
+    stand_guard(stop_wheels)
     rclpy.shutdown()
 
 

@@ -106,6 +106,8 @@ class RobotModel(Settings):
     def _is_consistent(self) -> "RobotModel":
         if self.serial and max(self.channels) >= self.serial.values:
             raise ValueError("a channel is past the last of serial.values")
+        if self.serial and self.serial.speed_unit > self.cruise_speed / 4:
+            raise ValueError("serial.speed_unit is too coarse to steer at cruise_speed")
         if self.sensor_height >= self.height or self.cruise_speed > self.top_speed:
             raise ValueError("sensor_height should be under height, and cruise_speed top_speed")
         if self.proximity[-1][0] <= self.wall_gap or self.wall_gap <= 0:

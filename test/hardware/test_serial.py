@@ -90,6 +90,19 @@ def test_it_recovers_from_a_fault(emulated, fault):
         assert dummy.speeds == (0.08, 0.08)
 
 
+def test_a_robot_that_is_unplugged_at_the_end_is_stopped_when_it_is_back(emulated, caplog):
+    emulator, dummy = emulated()
+    wheels = Wheels(robot := SerialKhepera(KHEPERA, "khepera", None), KHEPERA)
+    wheels.drive(0.08, 0.0)
+    emulator.requested.append("unplug")
+    robot.sense()
+    wheels.close()
+    assert any(dummy.speeds)
+    assert "may be driving" in caplog.text
+    seconds_until(lambda: not any(dummy.speeds), patience=3)
+    wheels._guardian._process.wait(5)
+
+
 def test_odometry_does_not_jump_when_counters_wrap_or_are_cleared(emulated):
     emulator, dummy = emulated()
     dummy.put("floor")
