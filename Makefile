@@ -11,8 +11,10 @@ demo: .venv/installed
 	$(BIN)/khepera-rl run tmaze --out $$run && \
 	$(BIN)/khepera-rl run tmaze --controller $$run --episodes 40
 
+# Tests that keep real time get the machine to themselves.
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --ignore test/hardware --ignore test/nodes
+	$(BIN)/pytest test/hardware test/nodes
 
 lint: .venv/installed
 	$(BIN)/ruff check .

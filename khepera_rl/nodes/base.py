@@ -1,5 +1,6 @@
 """What the nodes share: parameters, topics, and the loop that spins them."""
 
+import json
 import os
 import pkgutil
 from collections.abc import Callable
@@ -71,7 +72,7 @@ class GraphNode(Node):
         try:
             self.connect()
             self._connected = True
-            while not (self.finished or self.heartbeat.ended or interrupts.caught):
+            while not (self.finished or self.heartbeat.ended_by or interrupts.caught):
                 executor.spin_once(timeout_sec=0.1)
                 self._raise_failure()
         finally:
@@ -107,6 +108,11 @@ class GraphNode(Node):
         failure, self._failure = self._failure, None
         if failure:
             raise failure
+
+    def announce(self, summary: dict[str, Any], finished: bool) -> None:
+        """Print the run's result, for the launcher or the user."""
+        ending = {"finished": finished, "ended_by": self.heartbeat.ended_by}
+        print(json.dumps(summary | ending), flush=True)
 
     def wait(self, seconds: float) -> None:
         spin_for(self._executor, seconds)

@@ -73,7 +73,7 @@ class Driver(GraphNode):
         return self._now() - stamp > self._stale * topics.SECOND
 
     def _tick(self) -> None:
-        if self._wheels is None or self.heartbeat.ended:
+        if self._wheels is None or self.heartbeat.ended_by:
             return
         if self._is_stale(self._answered) or self._paused:
             if any(self._wheels.speeds) and not self._paused:

@@ -41,8 +41,8 @@ class Heartbeat:
 
     def __init__(self, node: Node, role: str, is_connected: Callable[[], bool]) -> None:
         self.beats = 0
-        self.ended = False
-        """Whether another node, or the launcher, has ended the run."""
+        self.ended_by: str | None = None
+        """The node that was the first to end the run, or the launcher."""
         self._node, self._role, self._is_connected = node, role, is_connected
         self._id, self._born = uuid.uuid4().hex, time.monotonic()
         launcher, *roles = os.environ.get(LAUNCHER, "0").split()
@@ -58,20 +58,21 @@ class Heartbeat:
         return {_side(role) for role in self._ready} >= {_side(role) for role in self._roles}
 
     def end(self) -> None:
-        self.ended = True
-        self._say("done")
+        if not self.ended_by:
+            self.ended_by = self._role
+            self._say("done")
 
     def _say(self, state: str) -> None:
         age = time.monotonic() - self._born
         self._publisher.publish(String(data=f"{self._role} {state} {age:.3f} {self._id}"))
 
     def _beat(self) -> None:
-        if self.ended:
+        if self.ended_by:
             return
         self.beats += 1
         self._say("ready" if self._is_connected() else "starting")
         if self._launcher and os.getppid() != self._launcher:
-            self.ended = True
+            self.ended_by = "launcher"
         patience = _SILENT_SECONDS.get(self._role, _LONGEST_SILENCE)
         for role, beat in self._heard.items():
             if role != self._role and (self.beats - beat) * PERIOD > patience:
@@ -92,7 +93,7 @@ class Heartbeat:
             if float(age) > time.monotonic() - self._born:
                 raise already_running(self._node.get_namespace(), role)
         elif state == "done":
-            self.ended = True
+            self.ended_by = self.ended_by or role
         else:
             self._heard[role] = self.beats
             if state == "ready":

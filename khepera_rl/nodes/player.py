@@ -3,7 +3,6 @@
 It publishes only the graph's own topics, and never `cmd_vel`, so it cannot move a robot.
 """
 
-import json
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -54,7 +53,7 @@ class Player(GraphNode):
             counted = "ticks" if self._agreement else "messages"
             found = self._agreement.summary() if self._agreement else {}
         result = {"bag": str(self._bag.path), counted: self._sent} | found
-        print(json.dumps(result | {"finished": self.finished}), flush=True)
+        self.announce(result, self.finished)
 
     def _status(self) -> Status:
         return f"{(self._next - self._first) / topics.SECOND:,.0f} s replayed", None

@@ -3,7 +3,6 @@
 It also keeps the run: it shows progress, saves, prints the summary as JSON, and ends the graph.
 """
 
-import json
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
@@ -63,7 +62,7 @@ class Policy(GraphNode):
             return
         summary = self._decider.summary()
         run = self._folder and str(self._folder.path)
-        print(json.dumps(summary | {"run": run, "finished": self._decider.finished}), flush=True)
+        self.announce(summary | {"run": run}, self._decider.finished)
 
     def _answer(self) -> None:
         decider = self._decider

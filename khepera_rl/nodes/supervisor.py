@@ -61,15 +61,19 @@ def supervise(graph: Graph) -> Outcome:
         output.seek(0)
         summaries = [line for line in output if line.startswith(b"{")]
     summary = json.loads(summaries[-1]) if summaries else {}
-    finished = summary.pop("finished", False)
+    finished, ended_by = summary.pop("finished", False), summary.pop("ended_by", None)
     statuses = {role: node.returncode for role, node in nodes.items()}
     if explained := [status for status in statuses.values() if status in (1, 2)]:
         return Outcome(summary, finished, max(explained), None)
     # A recorder that was killed while the run ended has left a torn bag, which is no success.
     if (interrupts.caught or finished) and not (finished and statuses.get("recorder")):
         return Outcome(summary, finished, 0, None if finished else "interrupted")
-    crashed = [role for role, status in statuses.items() if status == CRASHED]
-    role = "recorder" if finished else max(crashed or first, key=lambda role: abs(statuses[role]))
+    died = [
+        role for role in statuses if statuses[role] == CRASHED or (role in first and statuses[role])
+    ]
+    role = (
+        "recorder" if finished else next(iter(died), ended_by if ended_by in statuses else first[0])
+    )
     return Outcome(summary, finished, 1, f"the {role} node {_fate(statuses[role])}")
 
 

@@ -1,3 +1,4 @@
+import errno
 import json
 import shutil
 import signal
@@ -80,7 +81,7 @@ def test_a_failed_write_leaves_the_old_file():
     (path := Path("file")).write_text("old")
     with pytest.raises(OSError, match="full"), replacing(path) as file:
         file.write(b"ne")
-        raise OSError("the disk is full")
+        raise OSError(errno.ENOSPC, "the disk is full")
     assert [(file.name, file.read_text()) for file in Path().iterdir()] == [("file", "old")]
 
 
