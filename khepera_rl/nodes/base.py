@@ -78,10 +78,12 @@ class GraphNode(Node):
         finally:
             self.halt()
             self.heartbeat.end()
-            if self._copier:
-                self._copier.close()
-            if self._connected:
-                self.close()
+            try:
+                if self._connected:
+                    self.close()
+            finally:
+                if self._copier:
+                    self._copier.close()
 
     def create_timer(self, period: float, callback: Callable[[], None], **options: Any) -> Any:
         def call() -> None:

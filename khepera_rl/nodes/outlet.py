@@ -6,17 +6,17 @@ could miss some. So each node sends it the very bytes that it published, a batch
 
 import array
 import struct
+import time
 from collections.abc import Iterator
 from typing import Any
 
-from rclpy.duration import Duration
 from rclpy.node import Node
 from std_msgs.msg import UInt8MultiArray
 
 from khepera_rl.topics import RECORDED, Topic, Values
 
 BATCHES, BATCH_QUEUE = "recording", 400
-_BATCH_SECONDS = 0.1
+_BATCH_SECONDS, _STAY_SECONDS = 0.1, 1.5
 _BATCH = struct.Struct("<16s?")
 """The node's role, and whether this is its last batch."""
 _ENTRY = struct.Struct("<qBI")
@@ -31,8 +31,11 @@ class Copier:
         node.create_timer(_BATCH_SECONDS, lambda: self._send(last=False))
 
     def close(self) -> None:
+        """Send the last batch, and stay until the recorder has gone, in case it asks again."""
         self._send(last=True)
-        self.publisher.wait_for_all_acked(Duration(seconds=1))
+        deadline = time.monotonic() + _STAY_SECONDS
+        while self.publisher.get_subscription_count() and time.monotonic() < deadline:
+            time.sleep(0.02)
 
     def _send(self, *, last: bool) -> None:
         if self.copies or last:

@@ -39,6 +39,8 @@ class Recorder(GraphNode):
             before = dict(self._reached)
             self.wait(0.05)
             heard = heard if self._reached == before else time.monotonic()
+        for role in self._recording:
+            self.get_logger().warning(f"the bag may lack the {role} node's last messages")
         # In a lock-step that ended well, all that is left is a tick that was begun for nothing.
         if self._recording or not self.setup.options.in_lock_step:
             self._write(_DONE)
