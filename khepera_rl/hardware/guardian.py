@@ -15,7 +15,7 @@ from collections.abc import Callable
 from khepera_rl.errors import KheperaError
 from khepera_rl.hardware.link import PORT_ERRORS, open_port
 
-_SILENCE = 0.4
+_SILENCE = 0.35
 _PULSE, _DISMISSAL = b".", b"q"
 _LAST_STOPS, _PERSISTENCE = 5, 60.0
 

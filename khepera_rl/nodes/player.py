@@ -18,7 +18,8 @@ from khepera_rl.nodes.inbox import Inbox
 from khepera_rl.progress import Progress, Status
 
 _POLL_SECONDS = 0.005
-_DISCOVERY_BEATS = 5
+_DISCOVERY_BEATS = 17
+"""Fast DDS may take 3 s to find those who are already listening."""
 _BURST = 20
 """Messages sent at most between two polls, when nothing answers them."""
 
@@ -60,7 +61,8 @@ class Player(GraphNode):
 
     def _advance(self) -> None:
         """A script yields the time of what it will send next, and sends it when it is resumed."""
-        if not (self.heartbeat.all_ready and self.heartbeat.beats >= _DISCOVERY_BEATS):
+        is_found = self._agreement or self.heartbeat.beats >= _DISCOVERY_BEATS
+        if not (self.heartbeat.all_ready and is_found):
             return
         speed = self.setup.options.speed
         for _ in range(_BURST):

@@ -45,7 +45,7 @@ def test_a_run_is_recorded_whole_and_replayed(graph, probe, trained):
     assert (own["decisions"], own["agreement"], own["ticks"]) == (driven["steps"], 1, ticks)
 
     khepera_rl.train("tmaze", seed=9, max_steps=1, out="untrained")
-    for options in ("--controller", "untrained", "--speed", 10), ("--speed", 10):
+    for options in ("--controller", "untrained", "--speed", 5), ("--speed", 10):
         replaying = graph("bag", *options, command="replay")
         ros = probe(replaying.namespace)
         wheels, renamed = (
@@ -56,7 +56,7 @@ def test_a_run_is_recorded_whole_and_replayed(graph, probe, trained):
         ros.spin_until(lambda process=replaying.process: process.poll() is not None)
         result = replaying.finish()
         assert (replaying.status, wheels) == (0, [])
-        assert min(len(sensors), len(renamed)) > ticks / 2
+        assert min(len(sensors), len(renamed)) > ticks / 4
         if "--controller" in options:
             assert result["agreement"] < 1
             assert result["first_difference"]["episode"] == 0

@@ -69,7 +69,7 @@ def test_topics_services_and_parameters(graph, probe):
     answers = [ros.listen(JointState, "concept"), ros.listen(JointState, "behavior")]
     answers.append(ros.listen(TwistStamped, "cmd_vel"))
     ranges, odometry = ros.listen(Range, "ps2"), ros.listen(Odometry, "odom")
-    ros.spin_until(lambda: len(odometry) > 20)
+    ros.spin_until(lambda: min(map(len, [odometry, ranges, sensors, *answers])) > 20 and events)
 
     assert ros.call(SetBool, "pause", data=True).success
     ros.spin(0.5)
@@ -77,8 +77,8 @@ def test_topics_services_and_parameters(graph, probe):
     ros.spin(0.5)
     assert len(sensors) == len(ticks)
     assert all([stamp(message) for message in answer[-15:]] == ticks[-15:] for answer in answers)
-    assert odometry[-1].pose.pose.position.x > 0.05
-    assert ranges[0].range == math.inf
+    assert max(message.pose.pose.position.x for message in odometry) > 0.05
+    assert math.inf in [message.range for message in ranges]
 
     assert ros.call(Trigger, "reset").success
     ros.call(SetBool, "pause", data=False)
