@@ -41,6 +41,7 @@ class Heartbeat:
 
     def __init__(self, node: Node, role: str, is_connected: Callable[[], bool]) -> None:
         self.beats = 0
+        self.all_ready = False
         self.ended_by: str | None = None
         """The node that was the first to end the run, or the launcher."""
         self._node, self._role, self._is_connected = node, role, is_connected
@@ -52,10 +53,6 @@ class Heartbeat:
         self._publisher = node.create_publisher(String, "heartbeat", 10)
         node.create_subscription(String, "heartbeat", self._hear, 50)
         steady_timer(node, PERIOD, self._beat)
-
-    @property
-    def all_ready(self) -> bool:
-        return {_side(role) for role in self._ready} >= {_side(role) for role in self._roles}
 
     def end(self) -> None:
         if not self.ended_by:
@@ -98,6 +95,7 @@ class Heartbeat:
             self._heard[role] = self.beats
             if state == "ready":
                 self._ready.add(role)
+                self.all_ready = set(map(_side, self._ready)) >= set(map(_side, self._roles))
 
 
 def _side(role: str) -> str:

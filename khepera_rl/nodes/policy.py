@@ -67,9 +67,8 @@ class Policy(GraphNode):
     def _answer(self) -> None:
         decider = self._decider
         while self._concepts:
-            if (
-                decider.finished
-            ):  # And this tick shows that the last one has gone all the way round.
+            if decider.finished:
+                # This tick shows that the last one has gone all the way round.
                 self.finished = True
                 return
             stamp, (_, is_event, learning) = self._concepts[0]
