@@ -6,15 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from khepera_rl.errors import InputError
-from khepera_rl.experiments import evaluation, explanation
+from khepera_rl.experiments import evaluation
 from khepera_rl.experiments.config import Config, given
 from khepera_rl.experiments.controller import Controller
+from khepera_rl.experiments.folder import SWEEP
 from khepera_rl.experiments.training import Run, Training, new_config, resumed_config
 from khepera_rl.files import write_made
 from khepera_rl.interfaces import Task, TaskSpec
-from khepera_rl.sweeps.folder import INDEX, Sweep
-from khepera_rl.sweeps.plan import read_plan
-from khepera_rl.sweeps.sweeping import run_sweep
 from khepera_rl.tasks.gym import Env, GymSettings, name_of
 
 TaskLike = str | os.PathLike[str] | Env
@@ -69,8 +67,6 @@ def resume(
 
 def load(run: Location) -> Controller:
     """The best greedy policy of a run."""
-    if Path(run, INDEX).exists():
-        raise InputError(f"{run} is a sweep; give one of its runs, as listed in its runs.csv")
     return Controller.load(Path(run))
 
 
@@ -100,6 +96,9 @@ def sweep(
     settings: Mapping[str, Any] | None = None,
 ) -> dict[str, Any]:
     """Do the runs of a sweep file that are missing, and return what `sweep --json` prints."""
+    from khepera_rl.sweeps.plan import read_plan
+    from khepera_rl.sweeps.sweeping import run_sweep
+
     result = run_sweep(read_plan(Path(file), settings or {}), out, workers, scheduler)
     if result.pop("interrupted"):
         raise KeyboardInterrupt
@@ -117,16 +116,18 @@ def report(
     """Write a run's or a sweep's page, by default into its folder, and return where it is."""
     from khepera_rl.reports.run_report import run_report
     from khepera_rl.reports.sweep_report import sweep_report
+    from khepera_rl.sweeps.folder import Sweep
 
+    if gif and Path(gif).suffix.lower() != ".gif":
+        raise InputError(f"{gif} should end in .gif")
+    folder = _folder_of(run)
     page_name = "machine.html" if Path(run).name == "machine.npz" else "report.html"
-    if ((folder := _folder_of(run)) / INDEX).exists() and Path(run).is_dir():
+    if Path(run, SWEEP).exists():
         page, film = sweep_report(Sweep(folder)), None
     else:
         config = (controller := load(run)).adapt(settings or {})
         page, film = run_report(folder, controller, config, _wrapped(task, config))
     if gif:
-        if Path(gif).suffix.lower() != ".gif":
-            raise InputError(f"{gif} should end in .gif")
         if film is None:
             raise InputError(
                 f"{run} has no episodes to film: it is a sweep, or needs its environment"
@@ -145,6 +146,7 @@ def explain(
     settings: Mapping[str, Any] | None = None,
 ) -> dict[str, Any]:
     """Extract a run's state machine into its folder, and return what `explain --json` prints."""
+    from khepera_rl.experiments import explanation
     from khepera_rl.reports.explaining import write_explanation
 
     if out and Path(out).suffix in (".png", ".svg", ".pdf", ".dot", ".npz"):

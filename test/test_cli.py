@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+import khepera_rl
+
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
@@ -75,6 +77,15 @@ def test_settings_come_from_the_file_then_set_then_options(cli):
     )
     written = Path("run/config.yaml").read_text()
     assert all(line in written for line in ("seed: 5", "length: 2", "rate: 0.02"))
+
+
+def test_naming_another_task_drops_only_the_settings_that_came_with_the_old_one(cli):
+    Path("old.yaml").write_text("task: {name: noisy-tmaze, length: 4, goal_reward: 9}\n")
+    cli("train", "grid-tmaze", "--config=old.yaml", "--set=task.length=2", "--max-steps=1")
+    task = khepera_rl.load(run := "runs/grid-tmaze-1").config.task
+    assert (task.name, task.length, task.goal_reward) == ("grid-tmaze", 2, 4)
+    cut_short = cli("evaluate", run, "--task=noisy-tmaze", "--set=task.step_limit=1", "--json")
+    assert cut_short.json["median_steps"] == 1
 
 
 def test_evaluate_takes_another_backend_task_or_darkness(cli, trained):

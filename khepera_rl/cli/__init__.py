@@ -1,5 +1,6 @@
 """The `khepera-rl` command. Each subcommand imports its heavy parts only when it runs."""
 
+import gc
 import logging
 import sys
 from typing import NoReturn
@@ -61,7 +62,11 @@ def execute(arguments: list[str]) -> int:
 
 
 def main() -> NoReturn:
+    # Imports make most of a command's objects, and searching those for cycles is wasted time.
+    gc.set_threshold(100_000)
     logger = logging.getLogger("khepera_rl")
     logger.addHandler(logging.StreamHandler())
     logger.setLevel(logging.INFO)
-    sys.exit(execute(sys.argv[1:]))
+    status = execute(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)

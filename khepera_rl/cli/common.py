@@ -1,17 +1,19 @@
 """The options and the output that commands share."""
 
 import contextlib
+import functools
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 import click
 
-from khepera_rl.settings import Settings, flatten
+from khepera_rl.settings import Settings
 from khepera_rl.wording import as_text
 
 F = TypeVar("F", bound=Callable[..., Any])
+Layers = list[Mapping[str, Any]]
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 out = click.option("--out", metavar="PATH", help="The new run's folder; by default under runs/.")
@@ -35,29 +37,26 @@ def described(group: type[Settings], name: str, **details: Any) -> Callable[[F],
     return click.option(f"--{name.replace('_', '-')}", default=None, help=meaning, **details)
 
 
-def settings(function: F) -> F:
-    for option in (
-        as_json,
-        click.option(
-            "--set",
-            "assignments",
-            multiple=True,
-            metavar="SECTION.KEY=VALUE",
-            help="Change a setting; `list` shows them. Repeatable.",
-        ),
-        click.option("--config", metavar="FILE", help="Settings, such as a run's config.yaml."),
-        click.option("--seed", type=int, metavar="N", help="The seed; 0 by default."),
-    ):
-        function = option(function)
-    return function
+def settings(command: Callable[..., Any]) -> Callable[..., Any]:
+    """`--config`, `--set` and `--seed` reach the command as `layers` of settings."""
 
+    @click.option("--seed", type=int, metavar="N", help="The seed; 0 by default.")
+    @click.option("--config", metavar="FILE", help="Settings, such as a run's config.yaml.")
+    @click.option(
+        "--set",
+        "assignments",
+        multiple=True,
+        metavar="SECTION.KEY=VALUE",
+        help="Change a setting; `list` shows them. Repeatable.",
+    )
+    @as_json
+    @functools.wraps(command)
+    def call(seed: int | None, config: str | None, assignments: list[str], **others: Any) -> Any:
+        from khepera_rl.experiments.config import given, user_layers
 
-def merged(file: str | None, assignments: tuple[str, ...], seed: int | None) -> dict[str, Any]:
-    """`--config`, `--set` and `--seed` as the `settings` of the Python interface."""
-    from khepera_rl.experiments.config import given, user_layers
+        return command(layers=[*user_layers(config, assignments), given(seed=seed)], **others)
 
-    layers = [*user_layers(file, assignments), given(seed=seed)]
-    return {name: value for layer in layers for name, value in flatten(layer).items()}
+    return call
 
 
 def results_only() -> contextlib.AbstractContextManager[Any]:

@@ -50,9 +50,7 @@ def emulate(
     quirky: bool,
     faults: tuple[str, ...],
     namespace: str,
-    seed: int | None,
-    config: str | None,
-    assignments: tuple[str, ...],
+    layers: common.Layers,
     as_json: bool,
 ) -> None:
     """Serve a simulated robot on a serial port until Ctrl-C, or an e-puck on ROS topics.
@@ -60,18 +58,18 @@ def emulate(
     Lines typed meanwhile move it (maze, floor, wall MM, lamp), show its wheels (wheels), or bring a
     fault (garble, partial, late, drop, reboot, wrap, unplug).
     """
-    from khepera_rl.experiments.config import Config, given, user_layers
+    from khepera_rl.experiments.config import Config, given
     from khepera_rl.hardware.dummy import Dummy
     from khepera_rl.hardware.emulator import Emulator
     from khepera_rl.interrupts import Interrupts
     from khepera_rl.nodes.standalone import lone_node
 
-    chosen = given(task=world, robot=robot, seed=seed, robot__backend="planar")
-    settings = Config.resolve({"task": "tmaze"}, *user_layers(config, assignments), chosen)
-    dialect, chances = settings.robot.model.serial, dict(map(_chance, faults))
+    chosen = given(task=world, robot=robot, robot__backend="planar")
+    config = Config.resolve({"task": "tmaze"}, *layers, chosen)
+    dialect, chances = config.robot.model.serial, dict(map(_chance, faults))
     if dialect is None and (port or baud or faults):
-        raise InputError(f"{settings.robot.name} is served on ROS topics, and has no serial port")
-    dummy, emulator = Dummy(settings.world, settings.robot, settings.seed, quirky), None
+        raise InputError(f"{config.robot.name} is served on ROS topics, and has no serial port")
+    dummy, emulator = Dummy(config.world, config.robot, config.seed, quirky), None
 
     with contextlib.ExitStack() as stack:
         interrupts = stack.enter_context(Interrupts(impatient=False))
@@ -92,7 +90,7 @@ def emulate(
                 )
             link.unlink(missing_ok=True)  # What a killed emulator left.
             dialect = dialect.model_copy(update={"baud": int(baud or dialect.baud)})
-            emulator = Emulator(dummy, dialect, link, chances, settings.seed)
+            emulator = Emulator(dummy, dialect, link, chances, config.seed)
             stack.enter_context(emulator.serving())
         where = {"port": str(link), "baud": dialect.baud} if dialect else {"topics": "robot/"}
         common.show({"robot": dummy.model.name, **where}, as_json)

@@ -16,22 +16,18 @@ def evaluate(
     task: str | None,
     backend: str | None,
     lamps_off: bool,
-    seed: int | None,
-    config: str | None,
-    assignments: tuple[str, ...],
+    layers: common.Layers,
     as_json: bool,
 ) -> None:
     """Score a run's controller on fresh greedy episodes."""
     from khepera_rl.experiments import evaluation
-    from khepera_rl.experiments.config import given, user_layers
+    from khepera_rl.experiments.config import given
     from khepera_rl.experiments.controller import Controller
     from khepera_rl.progress import Progress
 
     controller = Controller.load(run)
-    chosen = given(
-        task=task, seed=seed, robot__backend=backend, task__lamps=False if lamps_off else None
-    )
-    settings = controller.adapt(*user_layers(config, assignments), chosen)
-    with Progress(settings.task.name) as progress, common.results_only():
-        result = evaluation.evaluate(controller, settings, episodes, progress=progress)
+    chosen = given(task=task, robot__backend=backend, task__lamps=False if lamps_off else None)
+    config = controller.adapt(*layers, chosen)
+    with Progress(config.task.name) as progress, common.results_only():
+        result = evaluation.evaluate(controller, config, episodes, progress=progress)
     common.show(result, as_json)

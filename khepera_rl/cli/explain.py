@@ -14,9 +14,7 @@ def explain(
     episodes: int,
     backend: str | None,
     out: str | None,
-    seed: int | None,
-    config: str | None,
-    assignments: tuple[str, ...],
+    layers: common.Layers,
     as_json: bool,
 ) -> None:
     """Extract a policy's state machine, draw it, and let it drive alone.
@@ -24,9 +22,9 @@ def explain(
     Its machine.npz can be given wherever a controller can.
     """
     from khepera_rl import api
+    from khepera_rl.experiments.config import given, merge
 
-    settings = common.merged(config, assignments, seed)
-    settings |= {"robot.backend": backend} if backend else {}
+    settings = merge(*layers, given(robot__backend=backend))
     with common.results_only():
         result = api.explain(run, episodes=episodes, out=out, settings=settings)
     common.show(result, as_json)

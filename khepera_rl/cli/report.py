@@ -9,20 +9,15 @@ from khepera_rl.cli import common
 @click.option("--out", metavar="FILE", help="The page; by default report.html in the run.")
 @common.settings
 def report(
-    run: str,
-    gif: str | None,
-    out: str | None,
-    seed: int | None,
-    config: str | None,
-    assignments: tuple[str, ...],
-    as_json: bool,
+    run: str, gif: str | None, out: str | None, layers: common.Layers, as_json: bool
 ) -> None:
     """Write one HTML page on a run or a sweep.
 
     A run's has its curves, concepts and memory, and episodes to step through.
     """
     from khepera_rl import api
+    from khepera_rl.experiments.config import merge
 
     with common.results_only():
-        page = api.report(run, out=out, gif=gif, settings=common.merged(config, assignments, seed))
+        page = api.report(run, out=out, gif=gif, settings=merge(*layers))
     common.show({"report": str(page), "gif": gif}, as_json)

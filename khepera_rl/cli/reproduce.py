@@ -18,15 +18,14 @@ def reproduce(
     workers: int | None,
     scheduler: str | None,
     out: str | None,
-    seed: int | None,
-    config: str | None,
-    assignments: tuple[str, ...],
+    layers: common.Layers,
     as_json: bool,
 ) -> None:
     """Run a published experiment, and print ours beside its figures.
 
     Without NAME it lists them, and `all` runs every one. Started again, it does what is missing.
     """
+    from khepera_rl.experiments.config import merge
     from khepera_rl.reproduce import reproducing
     from khepera_rl.reproduce.study import Study
 
@@ -37,7 +36,7 @@ def reproduce(
         )
         return
     folder = Path(out or f"runs/reproduce{'-quick' * quick}")
-    study = Study(folder, quick, common.merged(config, assignments, seed), workers, scheduler)
+    study = Study(folder, quick, merge(*layers), workers, scheduler)
     done = {}
     for found in reproducing.reproduce(reproducing.chosen(name), study):
         done[found["name"]] = found

@@ -40,9 +40,7 @@ def run(
     robot: str | None,
     namespace: str,
     network: bool,
-    seed: int | None,
-    config: str | None,
-    assignments: tuple[str, ...],
+    layers: common.Layers,
     as_json: bool,
     **options: Any,
 ) -> int:
@@ -50,19 +48,16 @@ def run(
 
     WORLD is a built-in world or a file; by default the controller's own, or tmaze. Ctrl-C saves.
     """
-    from khepera_rl.experiments.config import given, user_layers
+    from khepera_rl.experiments.config import given
     from khepera_rl.nodes.graph import Graph
     from khepera_rl.nodes.supervisor import supervise
 
-    chosen = given(
-        task=world, learner=learner, robot=robot, seed=seed, training__max_steps=max_steps
-    )
+    chosen = given(task=world, learner=learner, robot=robot, training__max_steps=max_steps)
     options["source"] = options["source"] or (options["port"] and "serial")
-    layers = [*user_layers(config, assignments), chosen]
     wanted = GraphOptions.parse(given(**options))
     if max_steps and not wanted.learning:
         raise InputError("--max-steps is for learning; to stop driving, use --episodes")
-    graph = Graph.prepare(wanted, layers, namespace, network)
+    graph = Graph.prepare(wanted, [*layers, chosen], namespace, network)
     outcome = supervise(graph)
     summary = dict(outcome.summary)
     if (out := graph.setup.options.out) and not summary:

@@ -17,9 +17,7 @@ def sweep(
     workers: int | None,
     scheduler: str | None,
     out: str | None,
-    seed: int | None,
-    config: str | None,
-    assignments: tuple[str, ...],
+    layers: common.Layers,
     as_json: bool,
 ) -> None:
     """Train on many seeds and a grid of settings. Started again, it does only what is missing."""
@@ -28,12 +26,13 @@ def sweep(
     from khepera_rl.sweeps.sweeping import run_sweep
     from khepera_rl.sweeps.tables import readable
 
-    plan = read_plan(Path(file), common.merged(config, assignments, seed))
+    plan = read_plan(Path(file), *layers)
     with Progress(plan.name) as progress, common.results_only():
         result = run_sweep(plan, out, workers, scheduler, progress)
-    interrupted, cause = result.pop("interrupted"), result.pop("first_cause")
+    interrupted, cause = result.pop("interrupted"), result["first_cause"]
     if not as_json:
         common.show_table(readable(result.pop("table")))
+        del result["first_cause"]
     common.show(result, as_json)
     if interrupted:
         raise KheperaError("interrupted; the same command goes on")

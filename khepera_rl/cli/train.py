@@ -36,9 +36,7 @@ def train(
     robot: str | None,
     randomize: bool | None,
     out: str | None,
-    seed: int | None,
-    config: str | None,
-    assignments: tuple[str, ...],
+    layers: common.Layers,
     as_json: bool,
 ) -> int:
     """Learn a task without ROS, on the compiled path.
@@ -46,7 +44,7 @@ def train(
     TASK is a world, a world file, a built-in task, a .pomdp file or gym:ID. Ctrl-C saves.
     """
     from khepera_rl.bags.reader import looks_like_bag
-    from khepera_rl.experiments.config import given, user_layers
+    from khepera_rl.experiments.config import given
     from khepera_rl.experiments.training import Training, new_config, resumed_config
     from khepera_rl.progress import Progress
 
@@ -63,16 +61,15 @@ def train(
         task=tasks[0] if tasks else None,
         learner=learner,
         robot=robot,
-        seed=seed,
         robot__backend=backend,
         robot__randomize=randomize,
         training__max_steps=max_steps,
         training__keep_going=keep_going,
     )
-    layers = [*user_layers(config, assignments), chosen]
-    settings = resumed_config(Path(resume), *layers) if resume else new_config(*layers)
-    with Progress(settings.task.name) as progress, common.results_only():
-        run = Training(settings, None, progress, Path(resume) if resume else None).start(out)
+    layers.append(chosen)
+    config = resumed_config(Path(resume), *layers) if resume else new_config(*layers)
+    with Progress(config.task.name) as progress, common.results_only():
+        run = Training(config, None, progress, Path(resume) if resume else None).start(out)
     common.show(run.summary | {"run": str(run.path)}, as_json)
     if run.interrupted and not run.solved:
         raise KheperaError(f"interrupted; `train --resume {run.path}` goes on")

@@ -14,20 +14,13 @@ def world() -> None:
 @click.argument("world")
 @common.robot
 @common.settings
-def check(
-    world: str,
-    robot: str | None,
-    seed: int | None,
-    config: str | None,
-    assignments: tuple[str, ...],
-    as_json: bool,
-) -> int:
+def check(world: str, robot: str | None, layers: common.Layers, as_json: bool) -> int:
     """Find what is wrong with a world, and search for its best policy without memory."""
-    from khepera_rl.experiments.config import Config, given, user_layers
+    from khepera_rl.experiments.config import Config, given
     from khepera_rl.experiments.world_check import check_world
 
-    chosen = given(task=world, robot=robot, seed=seed)
-    result = check_world(Config.resolve(*user_layers(config, assignments), chosen))
+    chosen = given(task=world, robot=robot)
+    result = check_world(Config.resolve(*layers, chosen))
     common.show(result, as_json)
     return int(bool(result["problems"]))
 
@@ -38,21 +31,15 @@ def check(
 @common.robot
 @common.settings
 def show(
-    world: str,
-    out: str | None,
-    robot: str | None,
-    seed: int | None,
-    config: str | None,
-    assignments: tuple[str, ...],
-    as_json: bool,
+    world: str, out: str | None, robot: str | None, layers: common.Layers, as_json: bool
 ) -> None:
     """Draw a world, with the robot to scale, on axes that give its coordinates."""
-    from khepera_rl.experiments.config import Config, given, user_layers
+    from khepera_rl.experiments.config import Config, given
     from khepera_rl.reports.figures import save
     from khepera_rl.reports.world_picture import world_figure
 
-    chosen = given(task=world, robot=robot, seed=seed)
-    course = Config.resolve(*user_layers(config, assignments), chosen).course
+    chosen = given(task=world, robot=robot)
+    course = Config.resolve(*layers, chosen).course
     save(world_figure(course), picture := Path(out or f"{Path(world).stem}-world.png"))
     metres = [round(length, 3) for length in course.layout.size]
     common.show({"world": world, "metres": metres, "picture": str(picture)}, as_json)

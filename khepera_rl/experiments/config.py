@@ -29,6 +29,12 @@ from khepera_rl.tasks.pomdp import SUFFIX, pomdp_settings
 
 Layer = Mapping[str, Any]
 """Settings, nested or under dotted names."""
+_BELONGINGS = {
+    "task.name": "task.",
+    "learner.name": "learner.",
+    "robot.name": "robot.description",
+    "robot.corridor": "robot.corridor_weights",
+}
 
 
 class TrainingSettings(Settings):
@@ -64,19 +70,7 @@ class Config:
 
     @staticmethod
     def resolve(*layers: Layer) -> "Config":
-        """Later layers win. Naming another task or learner drops the earlier one's settings."""
-        flat: dict[str, Any] = {}
-        for layer in map(flat_layer, layers):
-            for key, dropped in (
-                ("task.name", "task."),
-                ("learner.name", "learner."),
-                ("robot.name", "robot.description"),
-                ("robot.corridor", "robot.corridor_weights"),
-            ):
-                if key in layer and flat.get(key, layer[key]) != layer[key]:
-                    flat = {k: v for k, v in flat.items() if not k.startswith(dropped)}
-            flat |= layer
-        sections = _Sections.parse(nest(flat))
+        sections = _Sections.parse(nest(merge(*layers)))
         task = _task(sections.task)
         if sections.model_fields_set & {"robot", "events"} and not isinstance(task, World):
             raise InputError(f"{task.name} is not a world, so it has no robot and no events")
@@ -127,6 +121,21 @@ class Config:
         return {**common, **robot} if isinstance(self.task, World) else common
 
 
+def merge(*layers: Layer) -> dict[str, Any]:
+    """Later layers win. Naming another task or learner drops the settings that came with the
+    earlier one, but not those that were given since."""
+    flat: dict[str, Any] = {}
+    source: dict[str, int] = {}
+    for number, layer in enumerate(map(flat_layer, layers)):
+        for name, prefix in _BELONGINGS.items():
+            if name in layer and flat.get(name, layer[name]) != layer[name]:
+                stale = {key for key in flat if source[key] <= source[name]}
+                flat = {k: v for k, v in flat.items() if not (k in stale and k.startswith(prefix))}
+        flat |= layer
+        source |= dict.fromkeys(layer, number)
+    return flat
+
+
 def given(**settings: Any) -> dict[str, Any]:
     """A layer of the options that a user gave. `robot__backend` stands for `robot.backend`."""
     return {name.replace("__", "."): value for name, value in settings.items() if value is not None}
@@ -141,10 +150,6 @@ def user_layers(file: str | None, assignments: Iterable[str]) -> list[Layer]:
             raise InputError(f"{assignment} should have the form section.key=value")
         layers.append({name.strip().lower(): parse_yaml(text, f"the value of {name}")})
     return layers
-
-
-def names_task(layer: Layer) -> bool:
-    return "task.name" in flat_layer(layer)
 
 
 def flat_layer(layer: Layer) -> dict[str, Any]:

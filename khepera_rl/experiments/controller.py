@@ -12,8 +12,8 @@ from khepera_rl.compiled.state import Arrays, is_finite, restore, shapes, snapsh
 from khepera_rl.control.codebook import Codebook
 from khepera_rl.errors import InputError
 from khepera_rl.experiments.archive import pack_archive, reading_archive
-from khepera_rl.experiments.config import Config, Layer, names_task
-from khepera_rl.experiments.folder import CONFIG, CONTROLLER
+from khepera_rl.experiments.config import Config, Layer, merge
+from khepera_rl.experiments.folder import CONFIG, CONTROLLER, SWEEP
 from khepera_rl.interfaces import RUNNING, Action, Policy, TaskSpec
 from khepera_rl.maps.world import World
 
@@ -36,6 +36,8 @@ class Controller:
     def load(run: str | Path) -> "Controller":
         """Read the controller of a run's folder, or a `controller.npz` itself."""
         path = Path(run) / CONTROLLER if Path(run).is_dir() else Path(run)
+        if Path(run, SWEEP).exists():
+            raise InputError(f"{run} is a sweep; give one of its runs, as listed in its runs.csv")
         if not path.exists() and path.with_name(CONFIG).exists():
             raise InputError(f"{run} has no controller, since nothing was learned in it")
         with reading_archive(path) as (facts, arrays):
@@ -58,7 +60,7 @@ class Controller:
         """The settings under which it was trained, with a user's changes where they make sense."""
         trained, stored = self.config, self.config.dump()
         stored["seed"] = 0
-        if any(map(names_task, layers)):  # Then its file is read afresh.
+        if "task.name" in merge(*layers):  # Then its file is read afresh.
             if isinstance(trained.task, World):
                 stored["task"] = {} if trained.has_events else {"level": "ticks"}
             stored["task"].pop("text", None)

@@ -16,6 +16,8 @@ from khepera_rl.settings import dump_yaml
 
 CONFIG, CHECKPOINT, CONTROLLER = "config.yaml", "checkpoint.npz", "controller.npz"
 EPISODES, SUMMARY = "episodes.csv", "summary.json"
+SWEEP = "sweep.json"
+"""What a folder of many runs has in their place."""
 _COLUMNS = b"episode,phase,steps,ticks,return,success\n"
 
 Files = dict[str, bytes]

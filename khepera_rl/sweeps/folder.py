@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from khepera_rl.errors import InputError
-from khepera_rl.experiments.folder import CHECKPOINT, EPISODES, RunFolder
+from khepera_rl.experiments.folder import CHECKPOINT, EPISODES, SWEEP, RunFolder
 from khepera_rl.files import FolderLock, new_folder, replacing
 from khepera_rl.sweeps.job import Stint
 from khepera_rl.sweeps.plan import Plan
 
-INDEX, RESULT = "sweep.json", "result.json"
+RESULT = "result.json"
 VERSION = 1
 
 
@@ -22,7 +22,7 @@ class Sweep:
     def __init__(self, path: Path) -> None:
         self.path = path
         try:
-            index = json.loads((path / INDEX).read_bytes())
+            index = json.loads((path / SWEEP).read_bytes())
             if index["version"] > VERSION:
                 raise InputError(
                     f"{path} has format {index['version']}, which needs a newer khepera_rl"
@@ -31,7 +31,7 @@ class Sweep:
             self.seeds: list[int] = index["seeds"]
             self.cells: dict[str, dict[str, Any]] = dict(index["cells"])
         except (json.JSONDecodeError, UnicodeError, LookupError, TypeError) as error:
-            raise InputError(f"{path / INDEX} is damaged: {error}") from None
+            raise InputError(f"{path / SWEEP} is damaged: {error}") from None
 
     def run(self, cell: str, seed: int) -> Path:
         return self.path / cell / f"seed-{seed}"
@@ -62,7 +62,7 @@ class Sweep:
 @contextlib.contextmanager
 def opening(path: Path, plan: Plan) -> Iterator[Sweep]:
     """A new folder, or that of an earlier sweep, whose runs all stay."""
-    if not (path / INDEX).exists():
+    if not (path / SWEEP).exists():
         new_folder(path)
     elif (other := Sweep(path).name) != plan.name:
         raise InputError(
@@ -71,6 +71,6 @@ def opening(path: Path, plan: Plan) -> Iterator[Sweep]:
     with contextlib.closing(FolderLock(path)):
         cells = {cell.folder: cell.values for cell in plan.cells}
         index = {"version": VERSION, "name": plan.name, "seeds": list(plan.seeds), "cells": cells}
-        with replacing(path / INDEX) as file:
+        with replacing(path / SWEEP) as file:
             file.write(json.dumps(index, default=str).encode())
         yield Sweep(path)

@@ -13,10 +13,10 @@ from typing import Annotated, Any
 from pydantic import Field, field_validator
 
 from khepera_rl.errors import InputError
-from khepera_rl.experiments.config import Config, Layer, flat_layer
+from khepera_rl.experiments.config import Config, Layer, flat_layer, merge
 from khepera_rl.experiments.training import new_config
 from khepera_rl.maps.world import World
-from khepera_rl.settings import Settings, blaming, flatten, hint, read_yaml
+from khepera_rl.settings import Settings, blaming, hint, read_yaml
 
 MAX_CELLS, MAX_RUNS = 10_000, 1_000_000
 _SECTIONS = "seed", "task", "learner", "training", "robot", "events"
@@ -84,7 +84,7 @@ def read_plan(path: Path, *layers: Layer, quick: bool = False) -> Plan:
     known = dict.fromkeys((*_Shape.model_fields, *_SECTIONS))
     if unknown := [name for name in values if name.split(".")[0] not in known]:
         raise InputError(f"{path}: unknown setting {unknown[0]}; {hint(unknown[0], known)}")
-    changes = {name: value for layer in layers for name, value in flatten(layer).items()}
+    changes = merge(*layers)
     own = {
         name: source.pop(name)
         for source in (values, changes)
@@ -110,7 +110,7 @@ def read_plan(path: Path, *layers: Layer, quick: bool = False) -> Plan:
         label = {"case": case} | varied if case else varied
         try:
             chosen = flat_layer(values) | flat_layer(settings or {})
-            config = new_config(_beside(path, chosen) | flat_layer(changes) | _beside(path, varied))
+            config = new_config(_beside(path, chosen) | changes | _beside(path, varied))
             if isinstance(config.task, World):
                 config.course.require_passable()
         except InputError as error:
