@@ -10,7 +10,7 @@ from khepera_rl.compiled.clock import work_seconds
 from khepera_rl.control.refiner import Refiner
 from khepera_rl.errors import InputError, KheperaError
 from khepera_rl.experiments.archive import reading_archive
-from khepera_rl.experiments.config import Config, Layer, TrainingSettings
+from khepera_rl.experiments.config import Config, Layer, TrainingSettings, merge
 from khepera_rl.experiments.controller import Controller
 from khepera_rl.experiments.episodes import Player
 from khepera_rl.experiments.folder import (
@@ -19,6 +19,7 @@ from khepera_rl.experiments.folder import (
     CONTROLLER,
     SUMMARY,
     RunFolder,
+    read_summary,
     reserve,
 )
 from khepera_rl.experiments.offline import Teacher
@@ -100,8 +101,7 @@ class Training:
 
     def run(self, folder: RunFolder | None) -> Run:
         session = self.session
-        # A run that has nothing left to do is left as it is.
-        into = None if self._resumed and session.finished else folder
+        into = None if self._is_complete() else folder
         if into:
             into.write_config(session.config.dump())
             into.keep_episodes(session.coach.episodes)
@@ -127,6 +127,12 @@ class Training:
                 self._progress.show(session.status)
         return session.finished
 
+    def _is_complete(self) -> bool:
+        """Whether nothing is left to do, or to write. The summary is the last file of a save."""
+        if not (self._resumed and self.session.finished):
+            return False
+        return read_summary(self._resumed).get("episodes") == self.session.coach.episodes
+
     def _save(self, folder: RunFolder | None) -> None:
         if folder:
             folder.store(self.session.prepare_save({})())
@@ -136,8 +142,7 @@ class Training:
 
 def new_config(*layers: Layer) -> Config:
     """A new run's settings, over those of the controller or the recording that it begins from."""
-    given = {name: value for layer in layers for name, value in flatten(layer).items()}
-    own = {name: value for name, value in given.items() if name.startswith("training.")}
+    own = {name: value for name, value in merge(*layers).items() if name.startswith("training.")}
     training = TrainingSettings.parse(nest(own).get("training", {}), "training")
     if training.controller:
         fresh = {"training": TrainingSettings().model_dump()}

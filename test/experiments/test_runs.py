@@ -77,6 +77,18 @@ def test_a_stopped_run_resumes_to_the_very_same_weights(stop):
     assert Path("stopped/episodes.csv").read_bytes() == Path("whole/episodes.csv").read_bytes()
 
 
+@pytest.mark.parametrize("earlier", [True, False])
+def test_a_run_killed_within_its_last_save_is_completed(trained, earlier):
+    if earlier:
+        khepera_rl.train("tmaze", seed=1, max_steps=50, out="run")
+    Path("run").mkdir(exist_ok=True)
+    for name in "config.yaml", "episodes.csv", "checkpoint.npz":
+        shutil.copy(trained / name, "run")
+    assert khepera_rl.resume("run").solved
+    assert_same(arrays("run/controller.npz"), arrays(trained / "controller.npz"))
+    assert json.loads(Path("run/summary.json").read_text())["solved"]
+
+
 def test_a_failed_write_leaves_the_old_file():
     (path := Path("file")).write_text("old")
     with pytest.raises(OSError, match="full"), replacing(path) as file:
