@@ -14,6 +14,8 @@ from pathlib import Path
 
 from common import SEEDS, command
 
+from khepera_rl.wording import as_figure
+
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = ROOT / "docs/results.md", ROOT / "docs/reproduction.md"
 
@@ -35,7 +37,7 @@ def rows_of(marker):
 def text(cell):
     if isinstance(cell, str):
         return cell
-    return "unsolved" if math.isinf(cell) else f"{cell:,.0f}" if abs(cell) >= 100 else f"{cell:.3g}"
+    return "unsolved" if math.isinf(cell) else as_figure(cell)
 
 
 def measure(marker):

@@ -80,7 +80,7 @@ class TaskSpec:
     """No episode is longer, though most may be far shorter."""
     criterion: Criterion | None
     discount: float | None = None
-    first_action: Action = 0
+    first_action: int = 0
     """The number by which the task's user knows action 0."""
     action_names: tuple[str, ...] = ()
     observation_names: tuple[str, ...] = ()

@@ -18,3 +18,8 @@ def as_text(name: str, value: Any) -> str:
         case dict():
             return ", ".join(f"{key} {part}" for key, part in value.items())
     return str(value)
+
+
+def as_figure(value: float | None) -> str:
+    """For a table: three digits, or the whole number."""
+    return "-" if value is None else f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"

@@ -16,7 +16,7 @@ from typing import Any
 import filelock
 import numba
 import platformdirs
-from numba.core import caching
+from numba.core import caching, runtime
 
 _PACKAGE = Path(__file__).parents[1]
 _CONSTANTS = {
@@ -80,7 +80,9 @@ class SharedCache(caching.FunctionCache):
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
-            return super().load_overload(sig, target_context)
+            # Numba would first import all that it needs to compile, a third of a command's time.
+            runtime.rtsys.initialize(target_context)
+            return self._load_overload(sig, target_context)
         except Exception:  # A torn pickle can raise anything.
             with contextlib.suppress(OSError):
                 self.flush()

@@ -18,7 +18,10 @@ class _Direct:
     def __getattr__(self, name: str) -> Any:
         method = getattr(type(self._whole), name, None)
         if not isinstance(method, numba.core.dispatcher.Dispatcher):
-            return getattr(self._whole, name)
+            value = getattr(self._whole, name)
+            if name in self._whole._fields:
+                setattr(self, name, value)
+            return value
         whole, entries = self._whole, dict[tuple[type, ...], Callable[..., Any]]()
 
         def call(*args: Any) -> Any:

@@ -131,7 +131,8 @@ class Aravq(NamedTuple):
                 self.reading[sensor] = self.inputs[-1, sensor]
             self.reading[APPROACH] = now.approach * TICK
             now.concept = codebook.refined(now.winner, before, self.reading)
-            codebook.sight(now.concept, now.concept != before, self.reading)
+            if codebook.progress.surveying:
+                codebook.sight(now.concept, now.concept != before, self.reading)
         return now.concept
 
     def _put(self, slot: int, sensors: np.ndarray) -> None:

@@ -6,8 +6,9 @@ errors must also depend on what came earlier in the episode. In a fully observed
 
 import numpy as np
 
+from khepera_rl.compiled.direct import direct
 from khepera_rl.experiments.episodes import DISCOUNT
-from khepera_rl.experiments.traces import Trace, trace
+from khepera_rl.experiments.traces import Trace, watch
 from khepera_rl.interfaces import TERMINATED, Policy, Task, TaskSpec
 from khepera_rl.learners.machine import Machine
 
@@ -42,13 +43,8 @@ class _Restless:
 def watch_restless(
     task: Task, policy: Policy, reader: Machine, per_episode: np.ndarray, seed: int
 ) -> list[Trace]:
-    agent = _Restless(policy, reader, np.where(per_episode <= _RARE, _AT_RARE, _ELSEWHERE))
-    traces: list[Trace] = []
-    steps = 0
-    while steps < _STEPS and len(traces) < _EPISODES:
-        traces.append(trace(task, agent, reader.symbols.shape[1], seed, len(traces)))
-        steps += len(traces[-1].actions)
-    return traces
+    agent = _Restless(direct(policy), reader, np.where(per_episode <= _RARE, _AT_RARE, _ELSEWHERE))
+    return watch(task, agent, reader.symbols.shape[1], seed, _STEPS, _EPISODES)
 
 
 def aliased_inputs(traces: list[Trace], reader: Machine, spec: TaskSpec) -> list[int]:

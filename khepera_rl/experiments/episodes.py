@@ -15,6 +15,12 @@ EPISODE = np.dtype(
 )
 """What is kept of an episode. `reward` is its return."""
 
+SCORES: dict[str, tuple[Any, str]] = {
+    "success_rate": (np.mean, "success"),
+    "median_steps": (np.median, "steps"),
+    "mean_return": (np.mean, "reward"),
+    "discounted_return": (np.mean, "discounted"),
+}
 UNLIMITED = 2**62
 DISCOUNT = 0.98
 """For `discounted`, where a task states none."""
@@ -39,15 +45,9 @@ def episode_seeds(seed: int, episode: int) -> tuple[int, int]:
 
 def statistics(log: np.ndarray) -> dict[str, float | None]:
     """What some episodes came to. A figure that they do not define is None."""
-    figures: dict[str, tuple[Any, str]] = {
-        "success_rate": (np.mean, "success"),
-        "median_steps": (np.median, "steps"),
-        "mean_return": (np.mean, "reward"),
-        "discounted_return": (np.mean, "discounted"),
-    }
     return {
         name: float(average(log[field])) if len(log) and not np.isnan(log[field]).any() else None
-        for name, (average, field) in figures.items()
+        for name, (average, field) in SCORES.items()
     }
 
 

@@ -18,12 +18,12 @@ from khepera_rl.experiments.config import Config
 from khepera_rl.experiments.controller import Controller
 from khepera_rl.experiments.episodes import Batch, play
 from khepera_rl.experiments.mealy import Table, minimise, tabulate
-from khepera_rl.experiments.traces import Trace, trace
+from khepera_rl.experiments.traces import Trace, watch
 from khepera_rl.experiments.vocabulary import Vocabulary
-from khepera_rl.interfaces import Agent, Policy, Task, TaskSpec
+from khepera_rl.interfaces import Agent, Task, TaskSpec
 from khepera_rl.learners.machine import Machine, MachineSettings
 
-_EPISODES, _STEPS = 400, 8000
+_EPISODES, _FEWEST_EPISODES, _STEPS = 400, 8, 8000
 _EXACT_SYMBOLS, _CLUSTERS = 100, 16
 _REGIONS = 2, 4, 8, 16, 32
 _TOLERANCES = 0.0, 0.03, 0.1, 0.3, 1.0
@@ -58,13 +58,13 @@ def explain(
     logging.getLogger(__name__).info("Watching the policy, and trying machines.")
     own = evaluation.evaluate(controller, config, episodes, ready)
     task, spec = evaluation.task_for(controller, config, ready)
-    watched, policy = direct(task), direct(controller.agent)
-    traces = _watch(watched, policy, spec.inputs, derive(config.seed, _WATCHED))
+    policy, seed = controller.agent, derive(config.seed, _WATCHED)
+    traces = watch(task, policy, spec.inputs, seed, _STEPS, _EPISODES, _FEWEST_EPISODES)
     symbols = _alphabet(np.concatenate([each.observations for each in traces]), spec)
     reader = direct(Machine.create(symbols, 1, spec.actions))
     words = [(list(map(reader.read, each.observations)), each.actions.tolist()) for each in traces]
 
-    trial = _Trial(task, controller.agent, reader, derive(config.seed, _TRIED), len(traces))
+    trial = _Trial(task, policy, reader, derive(config.seed, _TRIED), len(traces))
     tables = [minimise(words, len(symbols), tolerance) for tolerance in _TOLERANCES]
     tables += [tabulate(_moves(traces, words, regions), len(symbols)) for regions in _REGIONS]
     table = trial.shrink(tables)
@@ -92,19 +92,10 @@ def explain(
     if with_aliasing:
         met = np.bincount(np.concatenate([inputs for inputs, _ in words]), minlength=len(symbols))
         seed = derive(config.seed, _RESTLESS)
-        restless = watch_restless(watched, policy, reader, met / len(traces), seed)
+        restless = watch_restless(task, policy, reader, met / len(traces), seed)
         name = Vocabulary.of(spec, controller.codebook).observation
         summary["aliased"] = [name(symbols[at]) for at in aliased_inputs(restless, reader, spec)]
     return Explanation(machine, table, tables[0], symbols, summary)
-
-
-def _watch(task: Task, policy: Policy, inputs: int, seed: int) -> list[Trace]:
-    traces: list[Trace] = []
-    steps = 0
-    while len(traces) < _EPISODES and (steps < _STEPS or (len(traces) < 8 and steps < 10 * _STEPS)):
-        traces.append(trace(task, policy, inputs, seed, len(traces)))
-        steps += len(traces[-1].actions)
-    return traces
 
 
 def _alphabet(observations: np.ndarray, spec: TaskSpec) -> np.ndarray:

@@ -1,12 +1,12 @@
 """Greedy episodes, kept step by step: what was seen, what was done, and what went on inside."""
 
 import collections
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from khepera_rl.compiled.direct import direct
 from khepera_rl.compiled.jit import assemble
 from khepera_rl.experiments.controller import Controller
 from khepera_rl.experiments.episodes import episode_seeds
@@ -25,7 +25,6 @@ class Ride:
     goal: int
     poses: np.ndarray
     gaps: np.ndarray
-    sensors: np.ndarray
     steps: np.ndarray
     """The decision in force."""
 
@@ -69,12 +68,22 @@ class _Filmed:
         return Ride(int(self.referee.episode.goal), *columns)
 
     def _note(self) -> None:
-        self.rows.append(
-            (self.body.pose.copy(), self.body.gaps.copy(), self.sensors.copy(), self.step)
-        )
+        self.rows.append((self.body.pose.copy(), self.body.gaps.copy(), self.step))
 
 
-def trace(task: Task, policy: Policy, inputs: int, seed: int, episode: int) -> Trace:
+def watch(
+    task: Task, policy: Policy, inputs: int, seed: int, steps: int, episodes: int, fewest: int = 1
+) -> list[Trace]:
+    """Episodes until either count is reached. For the `fewest`, ten times the steps are allowed."""
+    traces: list[Trace] = []
+    task, policy, taken = direct(task), direct(policy), 0
+    while len(traces) < episodes and taken < steps * (10 if len(traces) < fewest else 1):
+        traces.append(made := _trace(task, policy, inputs, seed, len(traces)))
+        taken += len(made.ride.steps if made.ride else made.actions)
+    return traces
+
+
+def _trace(task: Task, policy: Policy, inputs: int, seed: int, episode: int) -> Trace:
     film = getattr(task, "simulation", None)
     film = film if isinstance(film, _Filmed) else None
     task_seed, agent_seed = episode_seeds(seed, episode)
@@ -108,18 +117,11 @@ def trace(task: Task, policy: Policy, inputs: int, seed: int, episode: int) -> T
 def contrasting_traces(controller: Controller, task: Task, seed: int) -> list[Trace]:
     """An episode for each goal of a world; elsewhere, for each last action. Then failures."""
     if isinstance(task, KheperaTask | TickTask):
-        task = assemble(task._replace(simulation=_Filmed(task.simulation)))  # type: ignore[arg-type]
-
-    def traces() -> Iterator[Trace]:
-        steps = 0
-        for episode in range(_TRIES):
-            yield (made := trace(task, controller.agent, controller.spec.inputs, seed, episode))
-            steps += len(made.ride.steps if made.ride else made.actions)
-            if episode and steps > 4 * _LONGEST:
-                return
-
+        parts: Any = task._replace(simulation=_Filmed(direct(task.simulation)))  # type: ignore[arg-type]
+        task = assemble(parts._make(map(direct, parts)))
+    inputs = controller.spec.inputs
     kinds: dict[tuple[bool, int], Trace] = {}
-    for latest in traces():
+    for latest in watch(task, controller.agent, inputs, seed, _LONGEST, _TRIES, fewest=_SHOWN):
         ending = 0 if controller.spec.continuous else latest.actions[-1]
         kinds.setdefault((latest.success == 0, latest.ride.goal if latest.ride else ending), latest)
     chosen = [kinds[kind] for kind in sorted(kinds)][:_SHOWN]

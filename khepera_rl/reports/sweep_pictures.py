@@ -14,6 +14,7 @@ from khepera_rl.reports.curves import MEASURES, learning_curve
 from khepera_rl.reports.figures import FAINT, color, count_logarithmically, new_figure
 from khepera_rl.sweeps.folder import Sweep
 from khepera_rl.sweeps.tables import Row
+from khepera_rl.wording import as_figure
 
 MAX_CURVES, MAX_PANELS = 11, 6
 _SEEDS, _LABELLED_CELLS, _TICKS = 20, 150, 20
@@ -129,7 +130,7 @@ def _heat(
         values, "viridis_r" if "steps" in measure else "viridis", scale, aspect="auto"
     )
     for (y, x), value in np.ndenumerate(values) if values.size <= _LABELLED_CELLS else ():
-        text = "-" if np.isnan(value) else f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+        text = as_figure(None if np.isnan(value) else value)
         is_dark = not np.isnan(value) and np.ravel(image.cmap(image.norm(value)))[1] < 0.6
         axes.text(
             x, y, text, ha="center", va="center", size=8, color="white" if is_dark else "black"

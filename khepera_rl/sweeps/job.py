@@ -5,6 +5,7 @@ from typing import Any
 
 from khepera_rl.errors import KheperaError
 from khepera_rl.experiments.config import Config
+from khepera_rl.experiments.episodes import SCORES
 from khepera_rl.experiments.evaluation import evaluate
 from khepera_rl.experiments.folder import CONFIG, Files
 from khepera_rl.experiments.training import Training
@@ -12,7 +13,6 @@ from khepera_rl.settings import dump_yaml
 
 STINT_SECONDS = 8.0
 """So much is lost, at most, when a worker or the sweep is killed."""
-_SCORES = "success_rate", "median_steps", "mean_return", "discounted_return"
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def work(job: Job) -> Stint:
             }
             if job.evaluate and (controller := session.controller()):
                 scores = evaluate(controller, job.config, job.evaluate)
-                result |= {f"greedy_{name}": scores[name] for name in _SCORES}
+                result |= {f"greedy_{name}": scores[name] for name in SCORES}
         return Stint(files, first, result)
     except Exception as error:  # A user's environment can raise anything.
         return Stint(config, result=failure(error))

@@ -9,15 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from khepera_rl.experiments.episodes import SCORES
 from khepera_rl.files import replacing
 from khepera_rl.sweeps.folder import Sweep
-from khepera_rl.wording import as_text
+from khepera_rl.wording import as_figure, as_text
 
 TABLE, RUNS = "table.csv", "runs.csv"
-_GREEDY = [
-    f"greedy_{name}"
-    for name in ("success_rate", "median_steps", "mean_return", "discounted_return")
-]
+_GREEDY = [f"greedy_{name}" for name in SCORES]
 _OF_A_RUN = [
     "solved",
     "solved_at",
@@ -114,17 +112,14 @@ def readable(rows: list[Row]) -> list[dict[str, str]]:
     settings = list(rows[0])[: list(rows[0]).index("runs")]
     judged = any(row["solved"] is not None for row in rows)
 
-    def number(value: float | None) -> str:
-        return "-" if value is None else f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
-
     def words(row: Row) -> dict[str, str]:
         shown = {name: str(row[name]) for name in settings}
         if judged:
             shown["solved"] = "-" if row["solved"] is None else f"{row['solved']} of {row['runs']}"
         measure = "steps" if judged else "return"
-        shown[f"median {measure}"] = number(row[f"median_{measure}"])
+        shown[f"median {measure}"] = as_figure(row[f"median_{measure}"])
         shown["95% interval"] = " to ".join(
-            number(row[f"{measure}_{end}"]) for end in ("low", "high")
+            as_figure(row[f"{measure}_{end}"]) for end in ("low", "high")
         ).replace("- to -", "-")
         for name in "greedy_success_rate", "greedy_mean_return", "failed", "missing":
             if any(each[name] for each in rows):
