@@ -44,9 +44,10 @@ class Topic:
 
     def decode(self, data: bytes) -> tuple[int, Values] | None:
         """The stamp and values, if the bytes are laid out as `encode` does it. Else see `read`."""
-        if len(data) < self._layout.size:
+        try:
+            parts = self._layout.unpack_from(data)
+        except struct.error:
             return None
-        parts = self._layout.unpack_from(data)
         if parts[3] != self._fixed or parts[0] != _LITTLE_ENDIAN_CDR:
             return None
         return parts[1] * SECOND + parts[2], parts[4:]

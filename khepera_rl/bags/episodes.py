@@ -2,6 +2,7 @@
 
 import array
 import collections
+import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -13,6 +14,8 @@ from khepera_rl.errors import InputError
 from khepera_rl.interfaces import SENSOR_NAMES, TRUNCATED
 
 _EPISODE, _REWARD, _TERMINATED, _TRUNCATED = range(len(SENSOR_NAMES), len(topics.SENSORS.fields))
+_ROW = struct.Struct(f"{len(topics.SENSORS.fields)}d")
+"""Packing a tick's values is several times quicker than extending an array by them."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,7 @@ class Recorded:
 class _Gathering:
     def __init__(self, number: float) -> None:
         self.number, self.is_over = number, False
-        self.stamps, self.values = array.array("q"), array.array("d")
+        self.stamps, self.values = array.array("q"), bytearray()
 
 
 def recorded_episodes(bag: Bag) -> Iterator[Recorded]:
@@ -64,7 +67,7 @@ def _assembled(bag: Bag, has_events: bool) -> Iterator[tuple[Recorded, bool]]:
     """Topics are logged in any order among themselves, so an episode waits for the next to end."""
     gathering: collections.deque[_Gathering] = collections.deque()
     choices: dict[int, int] = {}
-    events: dict[int, int] = {}
+    events: dict[int, bool] = {}
     decode = bag.decode
     for topic, _, data in bag.messages(
         [topics.SENSORS, topics.BEHAVIOR, topics.EVENT][: 2 + has_events]
@@ -73,7 +76,7 @@ def _assembled(bag: Bag, has_events: bool) -> Iterator[tuple[Recorded, bool]]:
         if topic is topics.BEHAVIOR:
             choices[stamp] = topics.chosen(values)
         elif topic is topics.EVENT:
-            events[stamp] = 1
+            events[stamp] = True
         else:
             current = gathering[-1] if gathering else None
             rewound = current is not None and stamp <= current.stamps[-1]
@@ -84,24 +87,24 @@ def _assembled(bag: Bag, has_events: bool) -> Iterator[tuple[Recorded, bool]]:
                 gathering.append(current := _Gathering(values[_EPISODE]))
             if not current.is_over:
                 current.stamps.append(stamp)
-                current.values.extend(values)
+                current.values += _ROW.pack(*values)
                 current.is_over = bool(values[_TERMINATED] or values[_TRUNCATED])
     for rest in gathering:
         yield _finished(bag, rest, choices, events)
 
 
 def _finished(
-    bag: Bag, gathered: _Gathering, choices: dict[int, int], events: dict[int, int]
+    bag: Bag, gathered: _Gathering, choices: dict[int, int], events: dict[int, bool]
 ) -> tuple[Recorded, bool]:
     stamps = np.array(gathered.stamps)
-    values = np.array(gathered.values).reshape(len(stamps), -1)
+    values = np.frombuffer(gathered.values).reshape(len(stamps), -1)
     if not np.isfinite(values).all():
         raise InputError(
             f"{bag.path} has sensors that are not finite, in episode {gathered.number:g}"
         )
     unanswered = topics.NO_BEHAVIOR - 1
     answers = np.array([choices.pop(stamp, unanswered) for stamp in gathered.stamps])
-    decided = np.array([events.pop(stamp, 0) for stamp in gathered.stamps], bool)
+    decided = np.array([events.pop(stamp, False) for stamp in gathered.stamps])
     began_with_event = bool(decided[0])
     for leftovers in choices, events:
         for stamp in [stamp for stamp in leftovers if stamp < gathered.stamps[-1]]:

@@ -3,9 +3,9 @@
 import functools
 import logging
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import zstandard
 
@@ -15,7 +15,8 @@ from khepera_rl.bags.storage import SUFFIXES, opened
 from khepera_rl.errors import InputError
 from khepera_rl.topics import SENSORS, Topic, Values
 
-_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+T = TypeVar("T")
+
 _log = logging.getLogger(__name__)
 
 
@@ -78,25 +79,24 @@ class Bag:
 
     def messages(self, topics: Collection[Topic]) -> Iterator[tuple[Topic, int, bytes]]:
         """The topic, logged time and bytes of each message of these topics."""
-        by_name = {self._name(topic): topic for topic in topics}
-        for name, time, data in self.raw_messages(by_name):
-            yield by_name[name], time, data
+        return self._read({self._name(topic): topic for topic in topics})
 
     def raw_messages(self, names: Collection[str]) -> Iterator[tuple[str, int, bytes]]:
-        counts = dict.fromkeys(names, 0)
+        return self._read({name: name for name in names})
+
+    def _read(self, labels: Mapping[str, T]) -> Iterator[tuple[T, int, bytes]]:
+        counts = dict.fromkeys(labels, 0)
         for file in self.files:
             with opened(file) as storage:
                 if storage.is_torn and not self._warned:
                     self._warned = True
                     _log.warning("%s was cut short. Other tools need `khepera-rl repair`.", file)
-                for name, time, data in storage.messages(names):
+                for name, time, data in storage.messages(labels):
                     counts[name] += 1
                     # No CDR message begins as zstd does, so a lone file needs no metadata.
-                    yield (
-                        name,
-                        time,
-                        zstandard.decompress(data) if data[:4] == _ZSTD_MAGIC else data,
-                    )
+                    if data[:4] == zstandard.FRAME_HEADER:
+                        data = zstandard.decompress(data)
+                    yield labels[name], time, data
         for name, count in counts.items():
             if self.metadata and count < (promised := self.metadata.counts.get(name, 0)):
                 raise InputError(

@@ -7,6 +7,7 @@ import shutil
 import sqlite3
 import struct
 import tempfile
+import zlib
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
@@ -23,9 +24,16 @@ from khepera_rl.errors import InputError
 SUFFIXES = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
 _MAGIC = b"\x89MCAP0\r\n"
 _RECORD = struct.Struct("<BQ")
-_MESSAGE = struct.Struct("<H4xQ8x")
+_ADDRESSED = struct.Struct("<BQH")
+"""A record's opcode and length, and if it is a message, its channel."""
+_MESSAGE = struct.Struct("<15xQ8x")
+"""All of a message's record but its data, for the time at which it was logged."""
+_ZSTD, _ZSTD_CHUNK = b"\x04\0\0\0zstd", struct.Struct("<16xQI8sQ")
+"""A chunk's unpacked size, its checksum, the name of its compression, and its packed size."""
 _LONGEST_TEAR = 64_000_000
-_IS_MESSAGE = int(Opcode.MESSAGE)
+# An enum's members are slow to look up.
+_IS_MESSAGE, _IS_CHUNK, _IS_FOOTER = map(int, (Opcode.MESSAGE, Opcode.CHUNK, Opcode.FOOTER))
+_CONTENT = {Opcode.SCHEMA, Opcode.CHANNEL, Opcode.MESSAGE, Opcode.METADATA, Opcode.ATTACHMENT}
 _DAMAGE = (
     McapError,
     sqlite3.Error,
@@ -54,6 +62,7 @@ class McapFile:
         """What is left after the last whole record, once the file has been read."""
         self.schemas: dict[int, Schema] = {}
         self.channels: dict[int, Channel] = {}
+        self._zstd = zstandard.ZstdDecompressor()
         with path.open("rb") as file:
             if not _MAGIC.startswith(file.read(len(_MAGIC))):
                 raise InputError(f"{path} is not an MCAP file")
@@ -72,20 +81,21 @@ class McapFile:
     def messages(self, topics: Collection[str] | None) -> Iterator[Message]:
         """Those of these topics, or with None all."""
         wanted: dict[int, str] = {}
+        address_at, head, data = _ADDRESSED.unpack_from, _RECORD.size, _MESSAGE.size
         for records in self._blocks():
             at, end = 0, len(records)
             while at < end:
-                opcode, length = _RECORD.unpack_from(records, at)
-                body, at = at + _RECORD.size, at + _RECORD.size + length
+                opcode, length, channel = address_at(records, start := at)
+                at += head + length
                 if opcode == _IS_MESSAGE:
-                    channel, time = _MESSAGE.unpack_from(records, body)
                     if channel in wanted:
-                        yield wanted[channel], time, records[body + _MESSAGE.size : at]
+                        (time,) = _MESSAGE.unpack_from(records, start)
+                        yield wanted[channel], time, records[start + data : at]
                 elif opcode == Opcode.SCHEMA:
-                    schema = Schema.read(_stream(records[body:at]))
+                    schema = Schema.read(_stream(records[start + head : at]))
                     self.schemas[schema.id] = schema
                 elif opcode == Opcode.CHANNEL:
-                    found = Channel.read(_stream(records[body:at]))
+                    found = Channel.read(_stream(records[start + head : at]))
                     self.channels[found.id] = found
                     if topics is None or found.topic in topics:
                         wanted[found.id] = found.topic
@@ -93,19 +103,18 @@ class McapFile:
     def _blocks(self) -> Iterator[bytes]:
         """Whole records: those of a chunk, or one that stands outside any."""
         with self.path.open("rb") as file:
-            at = file.seek(len(_MAGIC))
-            while len(head := file.read(_RECORD.size)) == _RECORD.size:
+            at, read, size = file.seek(len(_MAGIC)), file.read, _RECORD.size
+            while len(head := read(size)) == size:
                 opcode, length = _RECORD.unpack(head)
-                if opcode == Opcode.FOOTER:
+                if opcode == _IS_FOOTER:
                     return
-                if at + _RECORD.size + length > self._size or not opcode:
+                if at + size + length > self._size or not opcode:
                     break
-                at += _RECORD.size + length
-                body = file.read(length)
-                if opcode == Opcode.CHUNK:
-                    records, size = get_chunk_data_stream(Chunk.read(_stream(body)), True)
-                    yield records.read(size)
-                elif opcode != Opcode.MESSAGE_INDEX:
+                at += size + length
+                body = read(length)
+                if opcode == _IS_CHUNK:
+                    yield self._unpacked(body)
+                elif opcode in _CONTENT:
                     yield head + body
             file.seek(at)
             self.torn_end = file.read(_LONGEST_TEAR + 1)
@@ -116,6 +125,17 @@ class McapFile:
             or _has_another_chunk(self.torn_end)
         ):
             raise McapError(f"the record at byte {at:,} runs past its end")
+
+    def _unpacked(self, chunk: bytes) -> bytes:
+        """Our own chunks are so small that the library's set-up would cost as much as unpacking."""
+        size, checksum, compression, length = _ZSTD_CHUNK.unpack_from(chunk.ljust(_ZSTD_CHUNK.size))
+        if compression != _ZSTD:
+            stream, size = get_chunk_data_stream(Chunk.read(_stream(chunk)), True)
+            return stream.read(size)
+        records = self._zstd.decompress(chunk[_ZSTD_CHUNK.size :][:length], size)
+        if checksum and checksum != zlib.crc32(records):
+            raise McapError("a chunk fails its checksum")
+        return records
 
 
 class SqliteFile:
@@ -159,7 +179,9 @@ def opened(path: Path) -> Iterator[McapFile | SqliteFile]:
 
 def _has_another_chunk(data: bytes) -> bool:
     """Whether a compressed chunk begins after the first record."""
-    return bool(re.search(rb"\x04\0\0\0zstd.{8}\x28\xb5\x2f\xfd", data[64:], re.DOTALL))
+    return bool(
+        re.search(_ZSTD + b".{8}" + re.escape(zstandard.FRAME_HEADER), data[64:], re.DOTALL)
+    )
 
 
 def _stream(data: bytes) -> ReadDataStream:
