@@ -15,6 +15,7 @@ FILE, _ROOT = "metadata.yaml", "rosbag2_bagfile_information"
 _VERSION = 8
 """The last in which QoS is a string, as MCAP's channels also have it. Jazzy and later read it."""
 _CONFIG = "khepera_rl"
+QOS = "offered_qos_profiles"
 
 
 @dataclass
@@ -23,6 +24,8 @@ class Tally:
 
     name: str
     counts: collections.Counter[str] = field(default_factory=collections.Counter)
+    channels: dict[str, dict[str, str]] = field(default_factory=dict)
+    """What MCAP notes of a topic, where there is anything: its QoS and its type's hash."""
     first: int | None = None
     last: int = 0
 
@@ -40,6 +43,8 @@ class Metadata:
     """`file`, `message` or nothing. MCAP's own compression is not rosbag2's concern."""
     config: dict[str, Any]
     """The settings of the run, if it was we who recorded it."""
+    custom: dict[str, str]
+    """All of `custom_data`, as it stands."""
 
     @staticmethod
     def read(folder: Path) -> "Metadata | None":
@@ -52,22 +57,28 @@ class Metadata:
                 topic = entry["topic_metadata"]
                 types[topic["name"]] = topic["type"]
                 counts[topic["name"]] += int(entry["message_count"])
+            custom = facts.get("custom_data") or {}
             return Metadata(
                 [Path(name).name for name in facts["relative_file_paths"]],
                 types,
                 counts,
-                (facts.get("compression_mode") or "").lower(),
-                json.loads((facts.get("custom_data") or {}).get(_CONFIG, "{}")),
+                (facts.get("compression_mode") or "").lower().replace("none", ""),
+                json.loads(custom.get(_CONFIG, "{}")),
+                custom,
             )
         except (yaml.YAMLError, LookupError, TypeError, ValueError, AttributeError):
             raise InputError(f"{path} is not the metadata of a rosbag2 folder") from None
+
+
+def custom_data(config: dict[str, Any]) -> dict[str, str]:
+    return {_CONFIG: json.dumps(config)} if config else {}
 
 
 def write_metadata(
     folder: Path,
     types: dict[str, str],
     tallies: list[Tally],
-    config: dict[str, Any],
+    custom: dict[str, str],
     compression: str = "",
 ) -> None:
     def extent(parts: list[Tally]) -> dict[str, Any]:
@@ -78,14 +89,23 @@ def write_metadata(
             "message_count": sum(part.counts.total() for part in parts),
         }
 
-    plain = {"serialization_format": "cdr", "offered_qos_profiles": "", "type_description_hash": ""}
+    def described(name: str, kind: str) -> dict[str, str]:
+        noted = next((tally.channels[name] for tally in tallies if name in tally.channels), {})
+        return {
+            "name": name,
+            "type": kind,
+            "serialization_format": "cdr",
+            QOS: noted.get(QOS, ""),
+            "type_description_hash": noted.get("topic_type_hash", ""),
+        }
+
     facts = {
         "version": _VERSION,
         "storage_identifier": "mcap",
         **extent(tallies),
         "topics_with_message_count": [
             {
-                "topic_metadata": {"name": name, "type": kind, **plain},
+                "topic_metadata": described(name, kind),
                 "message_count": sum(tally.counts[name] for tally in tallies),
             }
             for name, kind in types.items()
@@ -94,7 +114,7 @@ def write_metadata(
         "compression_mode": compression.upper(),
         "relative_file_paths": [tally.name for tally in tallies],
         "files": [{"path": tally.name, **extent([tally])} for tally in tallies],
-        "custom_data": {_CONFIG: json.dumps(config)} if config else {},
+        "custom_data": custom,
         "ros_distro": "",
     }
     with replacing(folder / FILE) as file:

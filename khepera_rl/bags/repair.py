@@ -4,6 +4,7 @@ import contextlib
 from pathlib import Path
 from typing import Any
 
+from mcap import records
 from mcap.writer import Writer
 
 from khepera_rl.bags.metadata import Metadata, Tally, write_metadata
@@ -29,38 +30,51 @@ def repair(path: Path) -> dict[str, Any]:
         for file in files:
             with opened(file) as storage:
                 assert isinstance(storage, McapFile)
-                types |= storage.types()
                 tallies.append(tally := Tally(file.name))
                 for topic, time, _ in storage.messages(None):
                     tally.counts[topic] += 1
                     tally.span(time, time)
+                types |= storage.types()
+                tally.channels = {each.topic: each.metadata for each in storage.channels.values()}
                 if storage.is_torn:
                     lost += len(storage.torn_end)
                     _rewrite(storage)
                     mended.append(file.name)
         count = sum(tally.counts.total() for tally in tallies)
         if path.is_dir() and (mended or not before or sum(before.counts.values()) != count):
-            config, compression = (before.config, before.compression) if before else ({}, "")
+            custom, compression = (before.custom, before.compression) if before else ({}, "")
             write_metadata(
-                path, (before.types if before else {}) | types, tallies, config, compression
+                path, (before.types if before else {}) | types, tallies, custom, compression
             )
     return {"bag": str(path), "messages": count, "mended": mended, "torn_bytes": lost}
 
 
 def _rewrite(storage: McapFile) -> None:
+    """The writer numbers schemas and channels anew. A torn summary repeats some of them."""
+    schemas, channels = {0: 0}, dict[int, int]()
     with replacing(storage.path) as file:
         writer = Writer(file)
         writer.start("ros2", "khepera_rl")
-        schemas = {
-            number: writer.register_schema(schema.name, schema.encoding, schema.data)
-            for number, schema in storage.schemas.items()
-        }
-        channels = {
-            old.topic: writer.register_channel(
-                old.topic, old.message_encoding, schemas.get(old.schema_id, 0), old.metadata
-            )
-            for old in storage.channels.values()
-        }
-        for topic, time, data in storage.messages(None):
-            writer.add_message(channels[topic], time, data, time)
+        for old in storage.records():
+            match old:
+                case records.Message() if old.channel_id in channels:
+                    writer.add_message(
+                        channels[old.channel_id],
+                        old.log_time,
+                        old.data,
+                        old.publish_time,
+                        old.sequence,
+                    )
+                case records.Schema() if old.id not in schemas:
+                    schemas[old.id] = writer.register_schema(old.name, old.encoding, old.data)
+                case records.Channel() if old.id not in channels:
+                    channels[old.id] = writer.register_channel(
+                        old.topic, old.message_encoding, schemas.get(old.schema_id, 0), old.metadata
+                    )
+                case records.Metadata():
+                    writer.add_metadata(old.name, old.metadata)
+                case records.Attachment():
+                    writer.add_attachment(
+                        old.create_time, old.log_time, old.name, old.media_type, old.data
+                    )
         writer.finish()

@@ -14,10 +14,10 @@ from typing import Any
 
 import zstandard
 from mcap.data_stream import ReadDataStream
-from mcap.exceptions import McapError
+from mcap.exceptions import EndOfFile, McapError
 from mcap.opcode import Opcode
-from mcap.records import Channel, Chunk, Schema
-from mcap.stream_reader import get_chunk_data_stream
+from mcap.records import Channel, Chunk, McapRecord, Schema
+from mcap.stream_reader import StreamReader, get_chunk_data_stream
 
 from khepera_rl.errors import InputError
 
@@ -100,6 +100,12 @@ class McapFile:
                     if topics is None or found.topic in topics:
                         wanted[found.id] = found.topic
 
+    def records(self) -> Iterator[McapRecord]:
+        """All but the indexes, as the library's objects."""
+        for block in self._blocks():
+            with contextlib.suppress(EndOfFile):
+                yield from StreamReader(io.BytesIO(block), skip_magic=True).records
+
     def _blocks(self) -> Iterator[bytes]:
         """Whole records: those of a chunk, or one that stands outside any."""
         with self.path.open("rb") as file:
@@ -155,7 +161,9 @@ class SqliteFile:
         )
 
     def _query(self, query: str, *arguments: str) -> Iterator[Any]:
-        address = f"{self.path.resolve().as_uri()}?mode=ro"
+        # Merely to read a bag of the `resilient` preset, SQLite would make files beside it.
+        has_journal = any(Path(f"{self.path}-{kind}").exists() for kind in ("wal", "journal"))
+        address = f"{self.path.resolve().as_uri()}?mode=ro&immutable={int(not has_journal)}"
         with contextlib.closing(sqlite3.connect(address, uri=True)) as database:
             yield from database.execute(query, arguments)
 

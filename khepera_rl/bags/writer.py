@@ -9,7 +9,7 @@ from typing import Any
 from mcap.writer import Writer
 
 from khepera_rl.bags.messages import definition
-from khepera_rl.bags.metadata import Tally, write_metadata
+from khepera_rl.bags.metadata import QOS, Tally, custom_data, write_metadata
 from khepera_rl.files import FolderLock, new_folder
 
 _FLUSHES_A_FILE = 5000
@@ -36,7 +36,7 @@ def _until_it_fails(method: Callable[..., None]) -> Callable[..., None]:
 class BagWriter:
     def __init__(self, folder: Path, types: dict[str, str], config: dict[str, Any]) -> None:
         """`types` gives each topic's type. Messages name their topic by its place in it."""
-        self.folder, self._types, self._config = new_folder(folder), types, config
+        self.folder, self._types, self._custom = new_folder(folder), types, custom_data(config)
         self.failed = False
         self._names = list(types)
         self._lock = FolderLock(folder)
@@ -80,7 +80,7 @@ class BagWriter:
             for kind in dict.fromkeys(self._types.values())
         }
         self._channels = [
-            self._writer.register_channel(name, "cdr", schemas[kind], {"offered_qos_profiles": ""})
+            self._writer.register_channel(name, "cdr", schemas[kind], {QOS: ""})
             for name, kind in self._types.items()
         ]
         self._writer.flush()
@@ -91,4 +91,4 @@ class BagWriter:
             self._writer.finish()
 
     def _count(self) -> None:
-        write_metadata(self.folder, self._types, self._tallies, self._config)
+        write_metadata(self.folder, self._types, self._tallies, self._custom)

@@ -1,7 +1,12 @@
+import contextlib
+import sqlite3
 from pathlib import Path
 
 import numpy as np
 import pytest
+import yaml
+from mcap.reader import make_reader
+from mcap.writer import CompressionType, Writer
 from rosbags import rosbag2
 from rosbags.typesys import Stores, get_typestore
 
@@ -95,6 +100,45 @@ def test_a_torn_bag_is_an_error_if_it_breaks_its_promise_and_can_be_repaired(
     )
     assert contents(bag) == readable
     assert cli("repair", bag, "--json").json["mended"] == []
+
+
+@pytest.mark.parametrize("compression", CompressionType)
+def test_repair_keeps_what_another_recorder_noted(cli, compression):
+    """Without its QoS, `ros2 bag play` would not latch a topic such as /tf_static."""
+    noted = {"offered_qos_profiles": "- durability: transient_local", "topic_type_hash": "RIHS01_0"}
+    Path("bag").mkdir()
+    with Path("bag/bag_0.mcap").open("wb") as file:
+        writer = Writer(file, compression=compression)
+        writer.start("ros2")
+        writer.add_metadata("rosbag2", {"serialized_metadata": "version: 9"})
+        schema = writer.register_schema("std_msgs/msg/Empty", "ros2msg", b"")
+        writer.add_message(
+            writer.register_channel("/fixed", "cdr", schema, noted), 9, b"data", 8, 7
+        )
+        writer.flush()
+    assert cli("repair", "bag").status == 0
+
+    facts = yaml.safe_load(Path("bag/metadata.yaml").read_text())["rosbag2_bagfile_information"]
+    topic = facts["topics_with_message_count"][0]["topic_metadata"]
+    assert [topic["offered_qos_profiles"], topic["type_description_hash"]] == [*noted.values()]
+    with Path("bag/bag_0.mcap").open("rb") as file:
+        reader = make_reader(file)
+        ((_, channel, message),) = reader.iter_messages()
+        assert [record.name for record in reader.iter_metadata()] == ["rosbag2"]
+    assert channel.metadata == noted
+    assert (message.log_time, message.publish_time, message.sequence) == (9, 8, 7)
+
+
+def test_a_write_ahead_database_is_read_whole_and_left_as_it_was():
+    with rosbag2.Writer("talk", version=9) as talk:
+        talk.add_connection("/chatter", "std_msgs/msg/String", typestore=STORE)
+    files = set(Path("talk").iterdir())
+    with contextlib.closing(sqlite3.connect("talk/talk.db3", isolation_level=None)) as recorder:
+        recorder.execute("PRAGMA journal_mode=WAL")
+        recorder.execute("UPDATE topics SET name = '/later'")
+        assert list(Bag("talk/talk.db3").types) == ["/later"]
+    assert list(Bag("talk/talk.db3").types) == ["/later"]
+    assert set(Path("talk").iterdir()) == files
 
 
 def test_damage_in_a_torn_bag_is_not_mistaken_for_the_tear(cli, write, messages):
