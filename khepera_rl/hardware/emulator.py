@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
+from khepera_rl.errors import InputError
 from khepera_rl.hardware.dummy import Dummy
 from khepera_rl.robots.model import INFRARED, SerialDialect
 
@@ -32,6 +33,9 @@ class Emulator:
         seed: int,
     ) -> None:
         """`link` is made to point at the terminal. `chances` are those of each fault, a request."""
+        self._speed = getattr(termios, f"B{dialect.baud}", None)
+        if self._speed is None:
+            raise InputError(f"a pseudo-terminal has no rate of {dialect.baud} baud; give --baud")
         self.requested: list[str] = []
         """Faults that will happen to the next requests."""
         self._dummy, self._dialect, self._link = dummy, dialect, link
@@ -67,7 +71,7 @@ class Emulator:
         )
         for request in filter(None, requests):
             self._pass(len(request) + 1)
-            if termios.tcgetattr(self._slave)[5] != getattr(termios, f"B{self._dialect.baud}"):
+            if termios.tcgetattr(self._slave)[5] != self._speed:
                 self._send(bytes(self._random.randrange(128, 256) for _ in request))
             else:
                 self._answer(request.decode("latin-1"))

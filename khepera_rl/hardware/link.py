@@ -25,8 +25,14 @@ _POLL = 0.002
 
 
 def open_port(url: str, baud: int, stop_bits: int, *, exclusive: bool = True) -> serial.Serial:
+    limit = None if url.lower().startswith("rfc2217://") else 0.1  # That handler refuses any.
     return serial.serial_for_url(
-        url, baud, stopbits=stop_bits, timeout=_POLL, write_timeout=0.1, exclusive=exclusive or None
+        url,
+        baud,
+        stopbits=stop_bits,
+        timeout=_POLL,
+        write_timeout=limit,
+        exclusive=exclusive or None,
     )
 
 

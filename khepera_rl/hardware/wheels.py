@@ -2,7 +2,6 @@
 
 import logging
 import math
-import time
 
 from khepera_rl.hardware.guardian import Guardian
 from khepera_rl.hardware.robot import Robot
@@ -21,7 +20,6 @@ class Wheels:
         self._pace = TICK / robot.period
         self._guardian = Guardian(robot.guardian())
         self.speeds = 0.0, 0.0
-        self.told = time.monotonic()
 
     def drive(self, forward: float, turn: float) -> None:
         left, right = (self._pace * (forward + side * turn * self._axle / 2) for side in (-1, 1))
@@ -31,7 +29,7 @@ class Wheels:
         # Both alike, so that the path keeps its curve.
         excess = max(abs(left), abs(right), self._limit) / self._limit
         self._guardian.pulse()
-        self.speeds, self.told = (left / excess, right / excess), time.monotonic()
+        self.speeds = left / excess, right / excess
         self._robot.drive(*self.speeds)
 
     def close(self) -> None:

@@ -2,10 +2,14 @@ import contextlib
 import errno
 import itertools
 import math
+import socket
+import threading
 import time
+import types
 
 import pytest
 import serial
+from serial import rfc2217
 from support import seconds_until
 
 from khepera_rl.errors import InputError
@@ -142,6 +146,27 @@ def test_a_wrong_port_baud_rate_or_model_gets_advice(cli, emulated, served, opti
     result = cli("calibrate", "--port", "khepera", *options)
     assert (result.status, result.err.count("\n")) == (2, 1)
     assert advice in result.err
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")  # pyserial's own use of threads.
+def test_a_port_behind_an_rfc_2217_server():
+    def serve():
+        with server.accept()[0] as client:
+            line = types.SimpleNamespace(write=client.sendall)
+            manager = rfc2217.PortManager(serial.serial_for_url("loop://"), line)
+            while data := client.recv(1024):
+                client.sendall(b"".join(manager.filter(data)).lower())
+
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        threading.Thread(target=serve, daemon=True).start()
+        with link.open_port(f"rfc2217://127.0.0.1:{server.getsockname()[1]}", 38400, 2) as port:
+            port.write(b"B")
+            seconds_until(lambda: port.read() == b"b")
+
+
+def test_the_emulator_refuses_a_rate_that_terminals_lack(emulated):
+    with pytest.raises(InputError, match="no rate of 14400 baud"):
+        emulated(baud=14400)
 
 
 def test_a_busy_or_forbidden_port_gets_advice(emulated):
