@@ -1,7 +1,10 @@
+import copy
+import pickle
+
 import gymnasium
 import numpy as np
 import pytest
-from gymnasium.utils.env_checker import check_env
+from gymnasium.utils.env_checker import check_env, data_equivalence
 from support import BACKENDS
 
 import khepera_rl
@@ -43,6 +46,31 @@ def test_a_loaded_policy_drives_the_environment_of_its_codebook(trained, backend
         env.step(0)
 
 
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        (KHEPERA, {"level": "ticks", "backend": "bullet"}),
+        ("khepera_rl/NoisyTMaze-v0", {"length": 7}),
+    ],
+)
+def test_a_pickle_or_a_copy_is_the_same_environment(name, options):
+    def course(env):
+        return env.reset(seed=3), env.step(1), env.step(1), env.unwrapped.render()
+
+    expected = course(env := gymnasium.make(name, **options))
+    for other in pickle.loads(pickle.dumps(env)), copy.deepcopy(env):
+        assert data_equivalence(course(other), expected)
+
+
+def test_the_backend_may_be_among_the_settings():
+    def sensors(**options):
+        env = gymnasium.make(KHEPERA, level="ticks", **options)
+        env.reset(seed=0)
+        return [env.step(0)[0].tolist() for _ in range(5)]
+
+    assert sensors(settings={"robot.backend": "bullet"}) == sensors(backend="bullet") != sensors()
+
+
 def test_our_own_environment_can_be_learned_and_states_its_criterion():
     assert khepera_rl.train(gymnasium.make(KHEPERA), max_steps=2000).solved
 
@@ -57,7 +85,14 @@ def test_wheel_speeds_turn_the_robot_the_right_way():
 
 @pytest.mark.parametrize(
     ("level", "action"),
-    [("events", 3), ("ticks", -1), ("sensors", [0.0]), ("sensors", [np.nan, 0])],
+    [
+        ("events", 3),
+        ("ticks", -1),
+        ("ticks", None),
+        ("ticks", np.array([1, 1])),
+        ("sensors", [0.0]),
+        ("sensors", [np.nan, 0]),
+    ],
 )
 def test_a_bad_action_is_refused(level, action):
     env = gymnasium.make(KHEPERA, level=level).unwrapped

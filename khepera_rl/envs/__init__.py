@@ -5,19 +5,14 @@ import gymnasium
 _TITLES = {
     "grid-tmaze": "GridTMaze",
     "noisy-tmaze": "NoisyTMaze",
-    **{
-        name: name.title().replace("-", "")
-        for name in (
-            "anbn",
-            "cheese",
-            "office",
-            "pole",
-            "pole-hidden",
-            "pole-modes",
-            "parity",
-            "aliased-maze",
-        )
-    },
+    "anbn": "Anbn",
+    "cheese": "Cheese",
+    "office": "Office",
+    "pole": "Pole",
+    "pole-hidden": "PoleHidden",
+    "pole-modes": "PoleModes",
+    "parity": "Parity",
+    "aliased-maze": "AliasedMaze",
 }
 
 

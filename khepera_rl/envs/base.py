@@ -5,17 +5,22 @@ from typing import Any
 
 import gymnasium
 import numpy as np
+from gymnasium.utils import EzPickle
 
 from khepera_rl.errors import InputError
 from khepera_rl.interfaces import RUNNING, TERMINATED, TRUNCATED, Levels
 
 
-class EpisodicEnv(gymnasium.Env[Any, Any]):
-    """The last step of an episode has `is_success` and `ticks` in its info."""
+class EpisodicEnv(gymnasium.Env[Any, Any], EzPickle):
+    """The last step of an episode has `is_success` and `ticks` in its info.
+
+    A pickle or a copy is made afresh from the arguments, and needs a reset.
+    """
 
     _running = False
 
-    def __init__(self, render_mode: str | None) -> None:
+    def __init__(self, render_mode: str | None, /, **arguments: Any) -> None:
+        EzPickle.__init__(self, render_mode=render_mode, **arguments)
         if render_mode not in (None, *self.metadata["render_modes"]):
             # Libraries that ask for a mode in hope know this as the refusal.
             raise TypeError(f"got an unexpected keyword argument 'render_mode': {render_mode!r}")
@@ -42,12 +47,18 @@ class EpisodicEnv(gymnasium.Env[Any, Any]):
             )
         return self._observe(), reward, ending == TERMINATED, ending == TRUNCATED, info
 
+    def render(self) -> None:
+        """Without a render mode, Gymnasium expects nothing to be drawn."""
+
     def _choice(self, action: Any) -> int:
         """Compiled code trusts an action, so it is checked here."""
         count = self.action_space.n  # type: ignore[attr-defined]
-        if not 0 <= action < count or action != int(action):
-            raise InputError(f"the action is {action!r}, but it should be from 0 to {count - 1}")
-        return int(action)
+        try:
+            if 0 <= action < count and action == int(action):
+                return int(action)
+        except (TypeError, ValueError):
+            pass
+        raise InputError(f"the action is {action!r}, but it should be from 0 to {count - 1}")
 
     def _levels(self, action: Any) -> Levels:
         (count,), levels = self.action_space.shape or (), np.ravel(action).tolist()

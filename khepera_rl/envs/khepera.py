@@ -23,6 +23,7 @@ from khepera_rl.settings import hint
 from khepera_rl.tasks.khepera import KheperaTask, TickTask, maze_spec
 
 _LEVELS = dict.fromkeys(("events", "ticks", "sensors"))
+_PLANAR = {"robot.backend": "planar"}
 
 
 class KheperaEnv(EpisodicEnv):
@@ -38,13 +39,21 @@ class KheperaEnv(EpisodicEnv):
         self,
         world: str | os.PathLike[str] | None = None,
         level: str = "events",
-        backend: str = "planar",
+        backend: str | None = None,
         controller: str | os.PathLike[str] | None = None,
         robot: str | None = None,
         settings: Mapping[str, Any] | None = None,
         render_mode: str | None = None,
     ) -> None:
-        super().__init__(render_mode)
+        super().__init__(
+            render_mode,
+            world=world,
+            level=level,
+            backend=backend,
+            controller=controller,
+            robot=robot,
+            settings=settings,
+        )
         if level not in _LEVELS:
             raise InputError(f"unknown level {level}; {hint(level, _LEVELS)}")
         self._level = level
@@ -52,19 +61,16 @@ class KheperaEnv(EpisodicEnv):
         if controller is None:
             config = Config.resolve({"task": "tmaze"}, settings or {}, chosen)
             # Planar, so that a concept has the same number over either simulator.
-            planar = Config.resolve(config.dump(), {"robot.backend": "planar"})
+            planar = Config.resolve(config.dump(), _PLANAR)
             codebook = learn_concepts(planar) if level == "events" else Codebook.create()
         else:
             saved = Controller.load(Path(controller))
-            config = saved.adapt(settings or {}, chosen)
+            config = saved.adapt(_PLANAR, settings or {}, chosen)
             codebook = saved.codebook or Codebook.create()
         task = KheperaTask.create(config.world, config.robot, config.events, codebook)
         ticks = assemble(TickTask(task.simulation.sensors, task.simulation, task.behaviors))
-        self._task, self._ticks, self._simulation = (
-            direct(task),
-            direct(ticks),
-            direct(task.simulation),
-        )
+        self._task, self._ticks = direct(task), direct(ticks)
+        self._simulation = direct(task.simulation)
         model = config.robot.model
         self._full_speed, self._axle = 2 * model.cruise_speed, model.axle
         self.task_spec = maze_spec(config.course, codebook.progress.concepts)

@@ -15,7 +15,7 @@ class TaskEnv(EpisodicEnv):
     def __init__(
         self, name: str | os.PathLike[str], render_mode: str | None = None, **settings: Any
     ) -> None:
-        super().__init__(render_mode)
+        super().__init__(render_mode, name=name, **settings)
         config = Config.resolve({"task": {"name": os.fspath(name), **settings}})
         task, spec = config.create_task()
         self._task, self.task_spec = direct(task), spec

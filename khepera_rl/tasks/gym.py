@@ -1,6 +1,7 @@
 """Any Gymnasium environment with Discrete actions, as a task."""
 
 import math
+import weakref
 from typing import Annotated, Any
 
 import gymnasium
@@ -44,7 +45,9 @@ class GymSettings(TaskSettings):
             env = gymnasium.make(name, max_episode_steps=self.step_limit, **self.options)
         except (gymnasium.error.Error, ImportError, TypeError, ValueError) as error:
             raise InputError(f"cannot make {self.name}: {str(error).splitlines()[0]}") from None
-        return self.wrap(env)
+        task, spec = self.wrap(env)
+        weakref.finalize(task, env.close)  # An environment that is handed to us stays open.
+        return task, spec
 
     def wrap(self, env: gymnasium.Env[Any, Any]) -> tuple["GymTask", TaskSpec]:
         actions, stated = env.action_space, env.spec
@@ -63,6 +66,8 @@ class GymSettings(TaskSettings):
             raise InputError(f"task.bounds should be {encoding.size} pairs of a low and a high")
         # Our own environments state more than Gymnasium has a place for.
         ours: TaskSpec | None = getattr(env.unwrapped, "task_spec", None)
+        # A wrapper may have changed the observation that the bounds and cuts describe.
+        seen = ours if env.observation_space == env.unwrapped.observation_space else None
         threshold = self.solved_return
         if threshold is None and stated:
             threshold = stated.reward_threshold
@@ -78,8 +83,8 @@ class GymSettings(TaskSettings):
             limit or _UNSTATED_LIMIT,
             criterion,
             first_action=int(actions.start),
-            bounds=self.bounds or (ours and ours.bounds) or _bounds(env.observation_space),
-            cuts=ours.cuts if ours else (),
+            bounds=self.bounds or (seen and seen.bounds) or _bounds(env.observation_space),
+            cuts=seen.cuts if seen else (),
             discount=ours.discount if ours else None,
         )
         return GymTask(env, spec), spec

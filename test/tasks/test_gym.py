@@ -1,9 +1,13 @@
+import gc
+
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium import spaces
+from gymnasium.envs.registration import EnvSpec
 
 import khepera_rl
+from khepera_rl.tasks.gym import GymSettings
 
 
 class Cue(gymnasium.Env):
@@ -82,3 +86,21 @@ def test_a_reward_that_is_no_number_is_refused():
     env = gymnasium.wrappers.TransformReward(Cue(), lambda _: float("nan"))
     with pytest.raises(khepera_rl.InputError, match="reward of nan"):
         khepera_rl.train(env)
+
+
+def test_the_bounds_are_those_of_the_wrapped_observation():
+    env = gymnasium.wrappers.FrameStackObservation(gymnasium.make("khepera_rl/Pole-v0"), 2)
+    _, spec = GymSettings(name="gym:<stacked>").wrap(env)
+    assert (spec.inputs, len(spec.bounds), spec.cuts) == (8, 8, ())
+
+
+def test_only_an_environment_that_we_made_is_closed(monkeypatch):
+    closed = []
+    monkeypatch.setattr(Cue, "close", lambda env: closed.append(env))
+    monkeypatch.setitem(
+        gymnasium.registry, "Cue-v0", EnvSpec("Cue-v0", Cue, disable_env_checker=True)
+    )
+    khepera_rl.train(Cue(), max_steps=1)
+    khepera_rl.train("gym:Cue-v0", max_steps=1)
+    gc.collect()
+    assert [env.spec.id for env in closed] == ["Cue-v0"]
