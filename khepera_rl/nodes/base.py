@@ -8,9 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, ClassVar, TypeVar
 
 from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.clock import Clock, ClockType
 from rclpy.experimental import EventsExecutor
 from rclpy.node import Node
 from rclpy.serialization import deserialize_message
+from std_srvs.srv import SetBool, Trigger
 
 from khepera_rl.errors import InputError, KheperaError
 from khepera_rl.interrupts import Interrupts
@@ -39,7 +41,8 @@ class GraphNode(Node):
 
     def __init__(self) -> None:
         super().__init__(self.role, automatically_declare_parameters_from_overrides=True)
-        self.finished = False
+        self.finished = self.paused = False
+        self._steady_clock = Clock(clock_type=ClockType.STEADY_TIME)
         self._failure: Exception | None = None
         self._claim = claim(self.get_namespace(), self.role)
         self.links: list[Callable[[], bool]] = []
@@ -86,10 +89,12 @@ class GraphNode(Node):
                     self._copier.close()
 
     def create_timer(self, period: float, callback: Callable[[], None], **options: Any) -> Any:
+        """Never by `use_sim_time`, since it is these timers that move `/clock` on."""
+
         def call() -> None:
             self._attempt(callback)
 
-        return super().create_timer(period, call, **options)
+        return super().create_timer(period, call, clock=self._steady_clock, **options)
 
     def create_subscription(
         self, kind: Any, topic: str, callback: Callable[[Any], object], qos: Any, **options: Any
@@ -145,6 +150,27 @@ class GraphNode(Node):
         subscription = self.create_subscription(kind, topic.name, receive, QUEUE, raw=True)
         if not optional:
             self.links.append(lambda: subscription.get_publisher_count() > 0)
+
+    def serve(self, name: str, act: Callable[[], tuple[bool, str]]) -> None:
+        """Offer a Trigger. `act` returns whether it succeeded, and a message."""
+
+        def answer(_: Any, response: Any) -> Any:
+            try:
+                response.success, response.message = act()
+            except (KheperaError, OSError) as error:
+                self._failure = self._failure or error
+                response.message = getattr(error, "strerror", None) or str(error)
+            return response
+
+        self.create_service(Trigger, name, answer)
+
+    def serve_pause(self) -> None:
+        def answer(request: Any, response: Any) -> Any:
+            self.paused = request.data
+            response.success, response.message = True, "paused" if self.paused else "running"
+            return response
+
+        self.create_service(SetBool, "pause", answer)
 
     def _is_connected(self) -> bool:
         return self._connected and all(link() for link in self.links)

@@ -4,22 +4,19 @@ import collections
 import time
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
-from rclpy.node import Node
 
 from khepera_rl.hardware.robot import Robot
+from khepera_rl.nodes.base import GraphNode
 from khepera_rl.nodes.heartbeat import steady_timer
 
 
 class Diagnostics:
-    def __init__(self, node: Node, robot: Robot, hardware: str) -> None:
+    def __init__(self, node: GraphNode, robot: Robot, hardware: str) -> None:
         self.ticks = 0
         self.latencies: list[float] = []
         self._node, self._robot, self._hardware = node, robot, hardware
-        self._since, self._known, self._troubled = (
-            time.monotonic(),
-            collections.Counter[str](),
-            False,
-        )
+        self._since, self._troubled = time.monotonic(), False
+        self._known = collections.Counter[str]()
         self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
         steady_timer(node, 1.0, self._publish)
 
@@ -32,11 +29,14 @@ class Diagnostics:
             **self._robot.faults,
         }
         level = DiagnosticStatus.WARN if fresh else DiagnosticStatus.OK
+        state = "paused" if self._node.paused else "driving"
+        if not (self.latencies or self._node.paused):
+            level, state = DiagnosticStatus.ERROR, "no commands"
         status = DiagnosticStatus(
-            level=level if self.latencies else DiagnosticStatus.ERROR,
+            level=level,
             name=self._node.get_fully_qualified_name(),
             hardware_id=self._hardware,
-            message=", ".join(fresh) or ("driving" if self.latencies else "no commands"),
+            message=", ".join(fresh) or state,
             values=[KeyValue(key=key, value=str(value)) for key, value in figures.items()],
         )
         if fresh and not self._troubled:

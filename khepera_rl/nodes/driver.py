@@ -1,10 +1,8 @@
 """The robot's side of the graph on hardware: it owns ticks and episodes, and guards the wheels."""
 
 import time
-from typing import Any
 
 from std_msgs.msg import Float64
-from std_srvs.srv import SetBool, Trigger
 
 from khepera_rl import topics
 from khepera_rl.hardware.calibration import Calibration
@@ -45,7 +43,8 @@ class Driver(GraphNode):
         self._epoch = time.time_ns() - time.monotonic_ns()
         self._stamp = self._answered = 0
         self._rolled: tuple[float, float] | None = None
-        self._paused = False
+        self._reports = 0
+        """Since the encoders were last read."""
 
         self._publish = self.outlet(topics.SENSORS, readers=2)
         self._telemetry = Telemetry(self, model, pose=None)
@@ -54,9 +53,9 @@ class Driver(GraphNode):
         self.create_subscription(
             Float64, "end_episode", lambda reward: self._umpire.end(reward.data), 10
         )
-        self.create_service(Trigger, "next_episode", self._on_next)
-        self.create_service(Trigger, "reset", self._on_reset)
-        self.create_service(SetBool, "pause", self._on_pause)
+        self.serve("next_episode", self._on_next)
+        self.serve("reset", self._on_reset)
+        self.serve_pause()
         steady_timer(self, self._robot.period, self._tick)
 
     def halt(self) -> None:
@@ -74,13 +73,13 @@ class Driver(GraphNode):
     def _tick(self) -> None:
         if self._wheels is None or self.heartbeat.ended_by:
             return
-        if self._is_stale(self._answered) or self._paused:
-            if any(self._wheels.speeds) and not self._paused:
+        if self._is_stale(self._answered) or self.paused:
+            if any(self._wheels.speeds) and not self.paused:
                 self._robot.faults["stopped for stale data"] += 1
             self._wheels.drive(0.0, 0.0)
         self._umpire.listen()
         readings = self._robot.sense()
-        if readings is None or self._paused or not self.heartbeat.all_ready:
+        if readings is None or self.paused or not self.heartbeat.all_ready:
             return
         values = self._calibration.values(readings) if self._calibration else readings.tolist()
         before, self._stamp = self._stamp, self._now()
@@ -92,6 +91,7 @@ class Driver(GraphNode):
         """Odometry is by the encoders where they can be believed, and else by the commands."""
         assert self._wheels
         rolled, self._rolled = self._rolled, None
+        self._reports += 1
         left, right = (metres / seconds for metres in rolled) if rolled else self._wheels.speeds
         forward, turn = (left + right) / 2, (right - left) / self._model.axle
         self._telemetry.publish(self._stamp, values, forward, turn, seconds)
@@ -105,22 +105,15 @@ class Driver(GraphNode):
             return
         self._diagnostics.latencies.append((self._now() - stamp) / topics.SECOND)
         self._answered = stamp
-        allowed = self._umpire.is_running and not self._paused
+        allowed = self._umpire.is_running and not self.paused
         self._wheels.drive(*((twist[0], twist[-1]) if allowed else (0.0, 0.0)))
         if stamp == self._stamp:
-            self._rolled = self._robot.travelled()
+            rolled = self._robot.travelled()
+            # After unanswered ticks, part of that way has been reported already, by the commands.
+            self._rolled, self._reports = rolled if self._reports == 1 else None, 0
 
-    def _on_next(self, _: Any, response: Any) -> Any:
-        response.success = self._umpire.begin()
-        response.message = "" if response.success else "an episode is under way"
-        return response
+    def _on_next(self) -> tuple[bool, str]:
+        return (True, "") if self._umpire.begin() else (False, "an episode is under way")
 
-    def _on_reset(self, _: Any, response: Any) -> Any:
-        response.success = self._umpire.end(None)
-        response.message = "" if response.success else "no episode is under way"
-        return response
-
-    def _on_pause(self, request: Any, response: Any) -> Any:
-        self._paused = request.data
-        response.success, response.message = True, "paused" if self._paused else "running"
-        return response
+    def _on_reset(self) -> tuple[bool, str]:
+        return (True, "") if self._umpire.end(None) else (False, "no episode is under way")

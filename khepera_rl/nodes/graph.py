@@ -9,6 +9,7 @@ import socket
 import sys
 import tempfile
 from dataclasses import dataclass, replace
+from importlib.machinery import PathFinder
 from pathlib import Path
 
 from khepera_rl.bags.reader import Bag
@@ -136,10 +137,15 @@ def _with_folders(setup: Setup) -> Setup:
 
 
 def require_ros() -> None:
-    if sys.platform != "linux" or not importlib.util.find_spec("rclpy"):
+    if sys.platform != "linux" or not (rclpy := importlib.util.find_spec("rclpy")):
         raise InputError(
             "the graph needs ROS 2 on Linux: source a ROS installation, or install the `ros` extra "
             "(pip install '.[ros]' in the checkout)"
+        )
+    if not PathFinder.find_spec("experimental", rclpy.submodule_search_locations):
+        raise InputError(
+            "the graph needs the events executor of rclpy 7.1.4 or later: "
+            "update ROS 2 to Jazzy of April 2025, or newer"
         )
 
 

@@ -6,7 +6,6 @@ import time
 import uuid
 from collections.abc import Callable
 
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from std_msgs.msg import String
 
@@ -21,7 +20,7 @@ _LONGEST_SILENCE = 6
 
 
 def steady_timer(node: Node, period: float, callback: Callable[[], None]) -> None:
-    """A timer that ignores `use_sim_time`, and does not make up for the calls that it missed."""
+    """A timer that does not make up for the calls that it missed."""
     last = 0.0
 
     def call() -> None:
@@ -30,7 +29,7 @@ def steady_timer(node: Node, period: float, callback: Callable[[], None]) -> Non
             last = time.monotonic()
             callback()
 
-    node.create_timer(period, call, clock=Clock(clock_type=ClockType.STEADY_TIME))
+    node.create_timer(period, call)
 
 
 class Heartbeat:

@@ -5,9 +5,6 @@ It also keeps the run: it shows progress, saves, prints the summary as JSON, and
 
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any
-
-from std_srvs.srv import Trigger
 
 from khepera_rl import topics
 from khepera_rl.control.codebook import Codebook
@@ -45,7 +42,7 @@ class Policy(GraphNode):
         self.subscribe(topics.CONCEPT, self._concepts.put)
         self.subscribe(topics.EVENT, self._events.put)
         self.subscribe(topics.CODEBOOK, self._codebooks.put)
-        self.create_service(Trigger, "save", self._on_save)
+        self.serve("save", self._on_save)
         self.create_timer(0.25, self._look_up)
 
     def _look_up(self) -> None:
@@ -98,12 +95,11 @@ class Policy(GraphNode):
         ):
             self._save()
 
-    def _on_save(self, _: Any, response: Any) -> Any:
-        if self._folder:
-            self._save().result()
-        response.success = self._folder is not None
-        response.message = str(self._folder.path) if self._folder else "this run has no folder"
-        return response
+    def _on_save(self) -> tuple[bool, str]:
+        if not self._folder:
+            return False, "this run has no folder"
+        self._save().result()
+        return True, str(self._folder.path)
 
     def _save(self) -> Future[None]:
         if self._writing:

@@ -41,10 +41,8 @@ class _Commands:
 
     def send(self, forward: float, turn: float) -> None:
         message = TwistStamped()
-        message.header.stamp, message.header.frame_id = (
-            self._node.get_clock().now().to_msg(),
-            "base_link",
-        )
+        message.header.stamp = self._node.get_clock().now().to_msg()
+        message.header.frame_id = "base_link"
         message.twist.linear.x, message.twist.angular.z = forward, turn
         self.publisher.publish(message if self.stamped else message.twist)
 
@@ -118,6 +116,7 @@ class RosRobot:
 
     def _ranger(self, sensor: int) -> Callable[[Range], None]:
         def take(message: Range) -> None:
+            # Its limits are not heeded: the e-puck's driver states 25 mm, and measures to 50.
             gap = message.range
             if -math.inf < gap <= 0:
                 # Drivers send 0 or -1 for out of range, at either end. Walls do not vanish.

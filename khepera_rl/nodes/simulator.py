@@ -1,9 +1,6 @@
 """The robot's side of the graph, simulated: it owns the ticks and the episodes."""
 
 import math
-from typing import Any
-
-from std_srvs.srv import SetBool, Trigger
 
 from khepera_rl import topics
 from khepera_rl.errors import KheperaError
@@ -32,7 +29,7 @@ class Simulator(GraphNode):
         self._stamp = self._answered = self._episode_began = 0
         self._command = 0.0, 0.0
         self._episode, self._ending = -1, TRUNCATED
-        self._due, self._paused, self._cut_short = True, False, False
+        self._due, self._cut_short = True, False
         self._watched, self._stalled = 0, 0
 
     def connect(self) -> None:
@@ -42,8 +39,8 @@ class Simulator(GraphNode):
         )
         self._spectator = Spectator(self, self._simulation)
         self.subscribe(topics.CMD_VEL, self._on_command)
-        self.create_service(Trigger, "reset", self._on_reset)
-        self.create_service(SetBool, "pause", self._on_pause)
+        self.serve("reset", self._on_reset)
+        self.serve_pause()
         self.create_timer(TICK / self._speed if self._speed else 0.1, self._on_time)
         self.create_timer(1.0, self._watch)
 
@@ -58,25 +55,19 @@ class Simulator(GraphNode):
         self._due = True
         self._advance()
 
-    def _on_reset(self, _: Any, response: Any) -> Any:
+    def _on_reset(self) -> tuple[bool, str]:
         self._cut_short = True
-        response.success, response.message = True, f"episode {self._episode} ends at its next tick"
-        return response
-
-    def _on_pause(self, request: Any, response: Any) -> Any:
-        self._paused = request.data
-        response.success, response.message = True, "paused" if self._paused else "running"
-        return response
+        return True, f"episode {self._episode} ends at its next tick"
 
     def _watch(self) -> None:
-        waiting = self._stamp > self._answered == self._watched and not self._paused
+        waiting = self._stamp > self._answered == self._watched and not self.paused
         self._watched, self._stalled = self._answered, self._stalled + 1 if waiting else 0
         if self._stalled > _STALLED_SECONDS:
             raise KheperaError(f"the behaviors node sent no cmd_vel for {_STALLED_SECONDS} s")
 
     def _advance(self) -> None:
         waiting = self._lock_step and self._answered != self._stamp
-        if waiting or self._paused or not self._due or not self.heartbeat.all_ready:
+        if waiting or self.paused or not self._due or not self.heartbeat.all_ready:
             return
         self._due = not self._speed
         fresh = self._answered >= max(self._stamp - _STALE, self._episode_began)

@@ -21,10 +21,8 @@ def lone_node(
 
     rclpy.init(args=[], signal_handler_options=rclpy.SignalHandlerOptions.NO)
     try:
-        node, executor = (
-            rclpy.create_node(name, namespace=checked_namespace(namespace)),
-            EventsExecutor(),
-        )
+        node = rclpy.create_node(name, namespace=checked_namespace(namespace))
+        executor = EventsExecutor()
         executor.add_node(node)
         try:
             yield node, lambda seconds: spin_for(executor, seconds)

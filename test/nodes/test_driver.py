@@ -22,7 +22,7 @@ from nav_msgs.msg import Odometry
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import Illuminance, JointState, Range
 from std_msgs.msg import Float64
-from std_srvs.srv import Trigger
+from std_srvs.srv import SetBool, Trigger
 
 COMMAND = [sys.executable, "-m", "khepera_rl"]
 
@@ -93,6 +93,13 @@ def test_episodes_by_topic_and_keyboard_and_what_the_driver_reports(driving, pro
     def endings():
         return [values[1:] for _, values in map(topics.EVENT.read, events) if any(values[2:4])]
 
+    running.nodes["policy"].suspend()
+    ros.spin(0.3)
+    running.nodes["policy"].resume()
+    ros.spin(0.3)
+    # The way made meanwhile is not reported again, all in one tick.
+    assert max(message.twist.twist.linear.x for message in odometry[-12:]) < 0.25
+
     reward.publish(Float64(data=4.0))
     ros.spin_until(endings, 5)
     emulator.requested.append("garble")
@@ -108,6 +115,9 @@ def test_episodes_by_topic_and_keyboard_and_what_the_driver_reports(driving, pro
     figures = {pair.key: float(pair.value) for pair in reports[-1].status[0].values}
     assert figures["rate (Hz)"] == pytest.approx(20, abs=4)
     assert figures["faults"] >= 1
+    assert ros.call(SetBool, "pause", data=True).success
+    reports.clear()
+    ros.spin_until(lambda: any(report.status[0].message == "paused" for report in reports), 5)
     running.process.terminate()
     assert running.finish()["success_rate"] == 0.5
 

@@ -118,10 +118,11 @@ def node(role, *arguments):
 
 def test_nodes_started_by_hand_end_together(trained):
     controller = "-p", f"controller:={trained}"
+    sim_time = "-p", "use_sim_time:=true"  # The simulator must not wait for its own clock.
     nodes = [
-        node("policy", *controller, "-p", "episodes:=2"),
+        node("policy", *controller, *sim_time, "-p", "episodes:=2"),
         node("event_extractor", *controller),
-        node("simulator"),
+        node("simulator", *sim_time),
         node("behaviors"),
     ]
     try:
