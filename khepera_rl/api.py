@@ -2,15 +2,16 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from khepera_rl.errors import InputError
-from khepera_rl.experiments import evaluation
+from khepera_rl.experiments import evaluation, training
 from khepera_rl.experiments.config import Config, given
 from khepera_rl.experiments.controller import Controller
 from khepera_rl.experiments.folder import SWEEP
-from khepera_rl.experiments.training import Run, Training, new_config, resumed_config
+from khepera_rl.experiments.training import Run, Training, new_config
 from khepera_rl.files import write_made
 from khepera_rl.interfaces import Task, TaskSpec
 from khepera_rl.tasks.gym import Env, GymSettings, name_of
@@ -48,8 +49,8 @@ def train(
         training__keep_going=keep_going,
     )
     config = new_config(settings or {}, chosen)
-    training = Training(config, _wrapped(task, config))
-    return _completed(training.run(None) if out is None else training.start(Path(out)))
+    prepared = Training(config, _wrapped(task, config))
+    return _completed(prepared.run(None) if out is None else prepared.start(Path(out)))
 
 
 def resume(
@@ -61,8 +62,7 @@ def resume(
 ) -> Run:
     """Go on with a run in its folder. One that learned an environment object needs it again."""
     changes = given(training__max_steps=max_steps, training__keep_going=keep_going)
-    config = resumed_config(Path(run), changes)
-    return _completed(Training(config, _wrapped(task, config), resumed=Path(run)).start(None))
+    return _completed(training.resume(Path(run), changes, ready=partial(_wrapped, task)))
 
 
 def load(run: Location) -> Controller:

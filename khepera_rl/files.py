@@ -14,18 +14,29 @@ _SIGNED_BYTES = 20_000
 
 
 @contextlib.contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Write beside a file, and take its place only when all is on the disk."""
-    draft = path.with_name(f".{path.name}.part")
+def naming(path: Path) -> Iterator[None]:
+    """A full disk does not say which file it refused."""
     try:
-        with draft.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        yield
     except OSError as error:
         error.filename = path
         raise
+
+
+@contextlib.contextmanager
+def replacing(path: Path, *, locked: bool = False) -> Iterator[IO[bytes]]:
+    """Write beside a file, and take its place only when all is on the disk.
+
+    Each process has a draft of its own, unless the folder is `locked`: then one that was left by a
+    kill is used again.
+    """
+    draft = path.with_name(f".{path.name}{'' if locked else f'.{os.getpid()}'}.part")
+    try:
+        with naming(path), draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+            draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
 
@@ -47,7 +58,8 @@ def _is_ours(path: Path) -> bool:
 
 
 def require_unused(path: Path) -> None:
-    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+    """A draft that a kill left behind is no use."""
+    if path.exists() and not (path.is_dir() and all(f.match(".*.part") for f in path.iterdir())):
         raise InputError(f"{path} already exists, and nothing is overwritten; choose another name")
 
 

@@ -1,5 +1,6 @@
 """Progress on standard error: a bar in a terminal, and a line now and then anywhere else."""
 
+import contextlib
 import sys
 import time
 from collections.abc import Callable
@@ -43,7 +44,8 @@ class Progress:
         self._shown = now
         words, done = status()
         if self._bar is None:
-            print(f"{self._title}: {words}", file=sys.stderr, flush=True)
+            with contextlib.suppress(OSError):  # A log on a full disk is no reason to stop.
+                print(f"{self._title}: {words}", file=sys.stderr, flush=True)
             return
         self._bar.update(self._task, description=words, total=done and 1, completed=done)
         self._bar.start()

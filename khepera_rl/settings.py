@@ -46,6 +46,7 @@ class Settings(pydantic.BaseModel):
         extra="forbid",
         allow_inf_nan=False,
         use_attribute_docstrings=True,
+        validate_default=True,
         defer_build=True,
     )
 

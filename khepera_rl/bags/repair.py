@@ -52,7 +52,7 @@ def repair(path: Path) -> dict[str, Any]:
 def _rewrite(storage: McapFile) -> None:
     """The writer numbers schemas and channels anew. A torn summary repeats some of them."""
     schemas, channels = {0: 0}, dict[int, int]()
-    with replacing(storage.path) as file:
+    with replacing(storage.path, locked=True) as file:
         writer = Writer(file)
         writer.start("ros2", "khepera_rl")
         for old in storage.records():

@@ -69,6 +69,7 @@ class BagWriter:
             self._finish()
             self._count()
 
+    @_until_it_fails
     def _open(self) -> None:
         stem = re.sub(r"[^\w.-]", "_", self.folder.resolve().name)
         self._tallies.append(Tally(f"{stem}_{len(self._tallies)}.mcap"))

@@ -67,6 +67,7 @@ def main() -> NoReturn:
     logger = logging.getLogger("khepera_rl")
     logger.addHandler(logging.StreamHandler())
     logger.setLevel(logging.INFO)
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)  # It copes with a read-only home.
     status = execute(sys.argv[1:])
     gc.freeze()
     sys.exit(status)

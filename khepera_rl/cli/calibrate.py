@@ -72,6 +72,10 @@ def calibrate(
             body = RosRobot(node, model, False, wait)
         wheels = stack.enter_context(contextlib.closing(Wheels(body, model)))
         calibration = calibrating.calibrate(body, wheels, model, ask, wait)
-    with replacing(Path(out)) as file:
-        file.write(calibration.text().encode())
+    try:
+        with replacing(Path(out)) as file:
+            file.write(calibration.text().encode())
+    except OSError:
+        click.echo(calibration.text(), err=True)  # The measuring need not be done again.
+        raise
     common.show({"robot": model.name, "calibration": out}, as_json)

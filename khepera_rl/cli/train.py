@@ -44,8 +44,8 @@ def train(
     TASK is a world, a world file, a built-in task, a .pomdp file or gym:ID. Ctrl-C saves.
     """
     from khepera_rl.bags.reader import looks_like_bag
+    from khepera_rl.experiments import training
     from khepera_rl.experiments.config import given
-    from khepera_rl.experiments.training import Training, new_config, resumed_config
     from khepera_rl.progress import Progress
 
     if resume and out:
@@ -67,9 +67,13 @@ def train(
         training__keep_going=keep_going,
     )
     layers.append(chosen)
-    config = resumed_config(Path(resume), *layers) if resume else new_config(*layers)
-    with Progress(config.task.name) as progress, common.results_only():
-        run = Training(config, None, progress, Path(resume) if resume else None).start(out)
+    if resume:
+        with Progress(resume) as progress, common.results_only():
+            run = training.resume(Path(resume), *layers, progress=progress)
+    else:
+        config = training.new_config(*layers)
+        with Progress(config.task.name) as progress, common.results_only():
+            run = training.Training(config, None, progress).start(out)
     common.show(run.summary | {"run": str(run.path)}, as_json)
     if run.interrupted and not run.solved:
         raise KheperaError(f"interrupted; `train --resume {run.path}` goes on")

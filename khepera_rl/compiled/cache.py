@@ -9,6 +9,8 @@ import functools
 import hashlib
 import os
 import shutil
+import stat
+import tempfile
 import time
 from pathlib import Path
 from typing import Any
@@ -42,13 +44,28 @@ def folder() -> Path:
     """The cache of today's sources. Caches that nobody has used for a week are removed."""
     home = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir()
     current = Path(home, "khepera_rl", _digest())
-    with contextlib.suppress(OSError):
+    try:
         current.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        current = _among_temporary_files(current.name) or current
+    with contextlib.suppress(OSError):
         current.touch()
         for other in current.parent.iterdir():
             if time.time() - other.stat().st_mtime > _UNUSED_SECONDS:
                 shutil.rmtree(other)
     return current
+
+
+def _among_temporary_files(name: str) -> Path | None:
+    """For a home that cannot be written. The cache is code, so nobody else may have made it."""
+    with contextlib.suppress(OSError):
+        (own := Path(tempfile.gettempdir(), f"khepera_rl-{os.getuid()}")).mkdir(
+            0o700, exist_ok=True
+        )
+        if (own.lstat().st_uid, own.lstat().st_mode) == (os.getuid(), stat.S_IFDIR | 0o700):
+            (own / name).mkdir(exist_ok=True)
+            return own / name
+    return None
 
 
 class _Locator(caching._CacheLocator):

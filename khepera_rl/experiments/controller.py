@@ -39,7 +39,7 @@ class Controller:
         if Path(run, SWEEP).exists():
             raise InputError(f"{run} is a sweep; give one of its runs, as listed in its runs.csv")
         if not path.exists() and path.with_name(CONFIG).exists():
-            raise InputError(f"{run} has no controller, since nothing was learned in it")
+            raise InputError(f"{run} has no controller: nothing was learned in it, or saved yet")
         with reading_archive(path) as (facts, arrays):
             if "coach" in facts:
                 raise InputError(f"{path} is a checkpoint; give its run, or its {CONTROLLER}")

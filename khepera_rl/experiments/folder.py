@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from khepera_rl.errors import InputError
-from khepera_rl.files import FolderLock, new_folder, replacing
+from khepera_rl.files import FolderLock, naming, new_folder, replacing
 from khepera_rl.settings import dump_yaml
 
 CONFIG, CHECKPOINT, CONTROLLER = "config.yaml", "checkpoint.npz", "controller.npz"
@@ -48,11 +48,9 @@ class RunFolder(FolderLock):
     def store(self, files: Files) -> None:
         """In order. Episodes are added to those that it has, and any other file is replaced."""
         for name, data in files.items():
-            with (
-                (self.path / name).open("ab")
-                if name == EPISODES
-                else replacing(self.path / name) as file
-            ):
+            path = self.path / name
+            opened = path.open("ab") if name == EPISODES else replacing(path, locked=True)
+            with naming(path), opened as file:
                 file.write(data)
 
     def keep_episodes(self, count: int) -> None:

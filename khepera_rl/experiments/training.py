@@ -1,6 +1,7 @@
 """Training without ROS: compiled where the task is, and in one process always."""
 
 import contextlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 from khepera_rl.bags.reader import Bag
 from khepera_rl.compiled.clock import work_seconds
 from khepera_rl.control.refiner import Refiner
-from khepera_rl.errors import InputError, KheperaError
+from khepera_rl.errors import InputError
 from khepera_rl.experiments.archive import reading_archive
 from khepera_rl.experiments.config import Config, Layer, TrainingSettings, merge
 from khepera_rl.experiments.controller import Controller
@@ -94,8 +95,8 @@ class Training:
             self._player = Player(maze, config.seed)
 
     def start(self, out: str | Path | None) -> Run:
-        """Train into the folder that is resumed, or else a new one."""
-        path = self._resumed or reserve(out, self.session.config.task.name)
+        """Train into a new folder."""
+        path = reserve(out, self.session.config.task.name)
         with contextlib.closing(RunFolder(path)) as folder:
             return self.run(folder)
 
@@ -106,13 +107,9 @@ class Training:
             into.write_config(session.config.dump())
             into.keep_episodes(session.coach.episodes)
         with Interrupts() as interrupts:
-            try:
-                while not (self.advance(SAVE_SECONDS, interrupts) or interrupts.caught):
-                    self._save(into)
-            except Exception:  # As when a user's environment fails.
-                with contextlib.suppress(KheperaError, OSError):
-                    self._save(into)
-                raise
+            # After an error nothing is saved: an episode that is half learned would not resume.
+            while not (self.advance(SAVE_SECONDS, interrupts) or interrupts.caught):
+                self._save(into)
             self._save(into)
         path = folder.path if folder else None
         return Run(session.summary(), path, interrupts.caught, session.controller())
@@ -162,7 +159,19 @@ def new_config(*layers: Layer) -> Config:
     return config
 
 
-def resumed_config(path: Path, *changes: Layer) -> Config:
+def resume(
+    path: Path,
+    *changes: Layer,
+    ready: Callable[[Config], tuple[Task, TaskSpec] | None] = lambda _: None,
+    progress: Progress | None = None,
+) -> Run:
+    """The folder is locked before it is read, or another command's newer save could be lost."""
+    with contextlib.closing(RunFolder(path)) as folder:
+        config = _resumed_config(path, *changes)
+        return Training(config, ready(config), progress, path).run(folder)
+
+
+def _resumed_config(path: Path, *changes: Layer) -> Config:
     """A run's own settings. Only how long it trains may change, and its simulator."""
     if (path / CHECKPOINT).exists():
         with reading_archive(path / CHECKPOINT) as (facts, _):

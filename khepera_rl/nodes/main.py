@@ -48,7 +48,9 @@ def _spin(role: str, interrupts: Interrupts) -> int:
     os.environ[DISCOVERY] = discovery_range(network=False)
     import rclpy
 
-    rclpy.init(signal_handler_options=rclpy.SignalHandlerOptions.NO)
+    from khepera_rl.nodes.context import start_ros
+
+    start_ros(sys.argv[1:])
     try:
         node = pkgutil.resolve_name(f"khepera_rl.nodes.{role}:{_CLASSES[role]}")()
         try:

@@ -15,6 +15,9 @@ from khepera_rl.nodes.base import GraphNode
 from khepera_rl.nodes.inbox import Inbox
 from khepera_rl.progress import Progress
 
+_OVERDUE_SECONDS = 8.0
+"""A save waits so long for an episode to end. A real robot's may last minutes."""
+
 
 class Policy(GraphNode):
     role = "policy"
@@ -48,6 +51,8 @@ class Policy(GraphNode):
     def _look_up(self) -> None:
         if not self.setup.options.bag:
             self._progress.show(self._decider.status)
+        if self._decider.behavior is not None:
+            self._save_after(_OVERDUE_SECONDS)
         # Should no further tick come, it does not wait for ever.
         self._overtime += self._decider.finished
         self.finished |= self._overtime > 4
@@ -85,14 +90,13 @@ class Policy(GraphNode):
             if event:
                 decider.decide(int(event[4]), int(event[0]), event[1], ending)
             if ending:
-                self._between_episodes()
+                self._save_after(SAVE_SECONDS)
             else:
                 self._publish(stamp, [decider.behavior == each for each in range(len(BEHAVIORS))])
 
-    def _between_episodes(self) -> None:
-        if time.monotonic() - self._saved > SAVE_SECONDS and (
-            not self._writing or self._writing.done()
-        ):
+    def _save_after(self, seconds: float) -> None:
+        is_idle = not self._writing or self._writing.done()
+        if is_idle and time.monotonic() - self._saved > seconds:
             self._save()
 
     def _on_save(self) -> tuple[bool, str]:

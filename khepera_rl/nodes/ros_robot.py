@@ -21,6 +21,7 @@ from sensor_msgs.msg import Illuminance, JointState, Range
 from khepera_rl.errors import InputError
 from khepera_rl.hardware.guardian import stand_guard
 from khepera_rl.interfaces import SENSOR_NAMES
+from khepera_rl.nodes.context import start_ros
 from khepera_rl.robots.model import INFRARED, SENSORS, TICK, RobotModel
 from khepera_rl.topics import Numbers
 
@@ -141,7 +142,7 @@ class RosRobot:
 
 
 def _guard(topic: str, stamped: str) -> None:
-    rclpy.init(args=[], signal_handler_options=rclpy.SignalHandlerOptions.NO)
+    start_ros()
     commands = _Commands(
         rclpy.create_node(f"wheel_guardian_{os.getpid()}"), topic, bool(int(stamped))
     )

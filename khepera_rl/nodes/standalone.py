@@ -19,7 +19,9 @@ def lone_node(
     import rclpy
     from rclpy.experimental import EventsExecutor
 
-    rclpy.init(args=[], signal_handler_options=rclpy.SignalHandlerOptions.NO)
+    from khepera_rl.nodes.context import start_ros
+
+    start_ros()
     try:
         node = rclpy.create_node(name, namespace=checked_namespace(namespace))
         executor = EventsExecutor()

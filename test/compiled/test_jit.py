@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
 import numba
@@ -74,7 +75,7 @@ def test_state_is_restored_without_scratch():
 
 def derive_elsewhere(home):
     code = "from khepera_rl.compiled.random import derive; print(derive(1, 2))"
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(home)}
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(home), "TMPDIR": str(Path.cwd())}
     return int(subprocess.check_output([sys.executable, "-c", code], env=environment))
 
 
@@ -90,9 +91,13 @@ def test_the_cache_is_pruned_and_survives_damage(tmp_path):
     assert derive_elsewhere(tmp_path) == derive(1, 2)
 
 
-def test_code_runs_where_no_cache_can_be_written(tmp_path):
+@pytest.mark.parametrize(("mode", "is_used"), [(0o700, True), (0o777, False)])
+def test_without_a_home_the_cache_is_a_temporary_folder_that_is_ours_alone(tmp_path, mode, is_used):
     (tmp_path / "file").touch()
+    (temporary := tmp_path / f"khepera_rl-{os.getuid()}").mkdir()
+    temporary.chmod(mode)
     assert derive_elsewhere(tmp_path / "file") == derive(1, 2)
+    assert any(temporary.rglob("*.nbc")) == is_used
 
 
 def test_random_numbers_are_uniform_and_seeds_distinct():

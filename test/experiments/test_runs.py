@@ -1,5 +1,6 @@
 import errno
 import json
+import math
 import shutil
 import signal
 import subprocess
@@ -7,6 +8,7 @@ import sys
 import time
 from pathlib import Path
 
+import gymnasium
 import numpy as np
 import pytest
 from support import arrays, assert_same
@@ -87,6 +89,32 @@ def test_a_run_killed_within_its_last_save_is_completed(trained, earlier):
     assert khepera_rl.resume("run").solved
     assert_same(arrays("run/controller.npz"), arrays(trained / "controller.npz"))
     assert json.loads(Path("run/summary.json").read_text())["solved"]
+
+
+def test_an_environment_that_fails_in_mid_episode_resumes_to_the_same_weights():
+    class Failing(gymnasium.Wrapper):
+        left = math.inf
+
+        def step(self, action):
+            self.left -= 1
+            if not self.left:
+                raise RuntimeError("unplugged")
+            return super().step(action)
+
+    env = Failing(gymnasium.make("khepera_rl/GridTMaze-v0"))
+    khepera_rl.train(env, "online", max_steps=90, out="whole")
+    env.left = 47
+    with pytest.raises(RuntimeError, match="unplugged"):
+        khepera_rl.train(env, "online", max_steps=90, out="stopped")
+    khepera_rl.resume("stopped", env)
+    assert_same(arrays("stopped/checkpoint.npz"), arrays("whole/checkpoint.npz"))
+
+
+def test_a_folder_that_a_kill_left_with_only_a_draft_is_used():
+    Path("run").mkdir()
+    Path("run/.config.yaml.part").write_text("see")
+    khepera_rl.train("tmaze", max_steps=1, out="run")
+    assert {file.name for file in Path("run").iterdir()} == FILES
 
 
 def test_a_failed_write_leaves_the_old_file():

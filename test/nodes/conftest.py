@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 import time
@@ -29,6 +30,7 @@ class Running:
             stderr=subprocess.PIPE,
             text=True,
             start_new_session=True,
+            env=os.environ | {"ROS_LOG_DIR": "/dev/null/unwritable"},  # As in a read-only home.
         )
         self.nodes = {}
 
