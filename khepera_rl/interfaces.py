@@ -32,6 +32,9 @@ class Criterion:
     mean_steps: float | None = None
     median_steps: float | None = None
     """What the episodes' lengths may be at most."""
+    glimpses: int = 0
+    """Where success is to last very long: so many of the episodes come first, and are cut short.
+    A policy that fails is then found out cheaply."""
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 Scalars = Any
 """A NumPy record: named numbers that compiled code can change."""
 
+_PLAIN = np.ndarray, float, int, np.generic
 _METHODS: dict[type, dict[str, Any]] = {}
 
 
@@ -97,12 +98,12 @@ def _is_ours(cls: type) -> bool:
 
 def _classes(value: Any) -> tuple[type, ...] | None:
     """The compiled classes within a value, or None if it holds anything that cannot be compiled."""
-    if isinstance(value, np.ndarray | np.generic | int | float):
-        return ()
     if not isinstance(value, tuple):
-        return None
+        return () if isinstance(value, _PLAIN) else None
     found: tuple[type, ...] = () if type(value) is tuple else (type(value),)
     for part in value:
+        if isinstance(part, _PLAIN):  # Most are, and this runs before every call of a loop.
+            continue
         if (inner := _classes(part)) is None:
             return None
         found += inner

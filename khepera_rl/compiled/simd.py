@@ -18,8 +18,8 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 
 from khepera_rl.compiled.jit import inline
 
-WIDTH, WIDE = 8, 32
-"""Lanes of an ordinary vector, and of one that keeps four registers busy at once."""
+WIDTH, DOUBLE, WIDE = 8, 16, 32
+"""Lanes of an ordinary vector, and of those that keep two and four registers busy at once."""
 Lanes = Any
 
 _INT = ir.IntType(32)
@@ -132,6 +132,7 @@ def _sources(vector: _Vector) -> tuple[Any, Any]:
 
 
 load, splat = _sources(_Vector(WIDTH))
+load_double, splat_double = _sources(_Vector(DOUBLE))
 load_wide, splat_wide = _sources(_Vector(WIDE))
 
 

@@ -14,8 +14,9 @@ import numpy as np
 from khepera_rl.compiled.state import Arrays, snapshot
 from khepera_rl.control.codebook import Codebook
 from khepera_rl.errors import InputError
+from khepera_rl.learners.replay.forecaster import Forecaster
 
-VERSION = 2
+VERSION = 3
 
 
 def pack_archive(facts: dict[str, Any], arrays: Arrays) -> bytes:
@@ -42,6 +43,8 @@ def reading_archive(
             raise InputError(f"{path} has format {version}, which needs a newer khepera_rl")
         if version == 1:
             _add_splits(arrays)
+        if version <= 2:
+            _add_forecaster(arrays)
         yield json.loads(arrays["facts"].tobytes()), arrays
     except InputError:
         raise
@@ -59,3 +62,11 @@ def _add_splits(arrays: Arrays) -> None:
         if f"{name}/models" in arrays:
             arrays[f"{name}/progress/coarse"] = arrays[f"{name}/progress/concepts"]
             arrays |= snapshot(Codebook.create(), name) | arrays
+
+
+def _add_forecaster(arrays: Arrays) -> None:
+    """Up to format 2, `replay` had none. A new one foretells nothing, and disturbs nothing."""
+    if "learner/network/output" in arrays:
+        outputs, units = arrays["learner/network/output"].shape
+        inputs = len(arrays["learner/policy/standardiser/mean"])
+        arrays |= snapshot(Forecaster.create(inputs, outputs - 1, units), "learner/forecaster")

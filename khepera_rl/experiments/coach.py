@@ -22,7 +22,7 @@ _CHECK_SPACING, _WIDEST_SPACING = 1.1, 50_000
 """The second is the thesis's (5.4.1). A policy that is still changing may be good only briefly."""
 _UNJUDGED_EPISODES = 20
 """The length of a check in a task that states no criterion."""
-_GRACE_EPISODES = 20
+_GRACE_EPISODES, _GLIMPSE_STEPS = 20, 1000
 _TIMED_EPISODES, _POSTPONEMENTS = 20, 16
 """A check that is over par in these first episodes is put off, at most so many times."""
 
@@ -81,6 +81,8 @@ class Coach:
             return Batch(steps=min(self.next_check, max_steps) - self.steps)
         if criterion is None:
             return Batch(_UNJUDGED_EPISODES - self.check.episodes)
+        if (glimpses := criterion.glimpses - self.check.episodes) > 0:
+            return Batch(glimpses, until_failure=True, longest=_GLIMPSE_STEPS)
         if criterion.measure == "success":
             timed = criterion.par and self.check.episodes < _TIMED_EPISODES
             goal = _TIMED_EPISODES if timed else criterion.episodes
@@ -106,9 +108,10 @@ class Coach:
             if criterion and criterion.median_steps:
                 self.check.slow += int((log["steps"] > criterion.median_steps).sum())
             # One at a time, so that the sums do not depend on how episodes were batched.
-            for episode in log:
-                self.check.reward += float(episode[worth])
-                self.check.measure += float(episode[criterion.measure]) if criterion else 0
+            for reward in log[worth].tolist():
+                self.check.reward += reward
+            for measure in log[criterion.measure].tolist() if criterion else ():
+                self.check.measure += measure
             return self._judge(criterion)
         return False
 

@@ -34,6 +34,8 @@ class Batch(NamedTuple):
     episodes: int = UNLIMITED
     steps: int = UNLIMITED
     until_failure: bool = False
+    longest: int = UNLIMITED
+    """The steps after which an episode is left, even so."""
 
 
 @inline
@@ -95,7 +97,7 @@ def _play(
         task.reset(task_seed)
         agent.begin(agent_seed, task.observation)
         length, total, discounted, weight, ending = 0, 0.0, 0.0, 1.0, RUNNING
-        while ending == RUNNING:
+        while ending == RUNNING and length < batch.longest:
             action = agent.act()
             reward, ending = task.step(action)
             agent.observe(action, reward, task.observation, ending)

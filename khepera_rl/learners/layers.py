@@ -27,7 +27,7 @@ def weigh(weights: np.ndarray, sources: np.ndarray, at: int, nets: np.ndarray, t
 @inline
 def dot(weights: np.ndarray, row: int, sources: np.ndarray, at: int) -> float:
     """weights[row] @ sources[at:]."""
-    columns = weights.shape[1]
+    columns = weights.shape[-1]
     total = simd.splat(0)
     for column in range(0, columns, simd.WIDTH):
         weight = simd.load(weights, row * columns + column)

@@ -29,7 +29,7 @@ class PoleSettings(TaskSettings):
     """Keep a pole up, seeing the cart's place and speed and the pole's angle and its rate."""
 
     inputs: ClassVar[int] = 4
-    checks: ClassVar[int] = 1
+    criterion: ClassVar[Criterion] = Criterion(1, 1)
     name: str = "pole"
     step_limit: int = Field(100_000, ge=1, le=10_000_000)
     """The steps for which it must stand."""
@@ -45,7 +45,7 @@ class PoleSettings(TaskSettings):
             Encoding("values", self.inputs),
             2,
             self.step_limit,
-            Criterion(self.checks, 1),
+            self.criterion,
             action_names=("left", "right"),
             bounds=_BOUNDS if self.inputs == 4 else ((-1.0, 1.0),) * self.inputs,
             cuts=_CUTS if self.inputs == 4 else (),
@@ -56,7 +56,7 @@ class HiddenPoleSettings(PoleSettings):
     """The same, seeing only the place and the angle, each from -1 to 1 (thesis 5.4)."""
 
     inputs: ClassVar[int] = 2
-    checks: ClassVar[int] = 5
+    criterion: ClassVar[Criterion] = Criterion(5, 1)
     name: str = "pole-hidden"
     start_spread: float = Field(
         1, ge=0, le=2, description=PoleSettings.model_fields["start_spread"].description
@@ -67,7 +67,7 @@ class ModalPoleSettings(HiddenPoleSettings):
     """The same, but the pushes may be swapped, as a third input says for one second (6.4.4)."""
 
     inputs: ClassVar[int] = 3
-    checks: ClassVar[int] = 20
+    criterion: ClassVar[Criterion] = Criterion(80, 1, glimpses=60)
     name: str = "pole-modes"
 
 

@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
 
+from khepera_rl.compiled.random import Random
+from khepera_rl.control.wanderer import Wanderer
 from khepera_rl.experiments.coach import CHECK, LEARN, Coach
-from khepera_rl.experiments.episodes import EPISODE
-from khepera_rl.interfaces import Criterion
+from khepera_rl.experiments.episodes import EPISODE, play
+from khepera_rl.interfaces import RUNNING, TRUNCATED, Criterion
 
 CRITERION = Criterion(200, 0.98)
 
@@ -31,6 +33,27 @@ def test_no_check_begins_until_learning_has_outspent_the_failed_ones():
         steps = 5 if coach.phase == LEARN else 50
         coach.record(coach.phase, episode(generator.random() < 0.9, steps), CRITERION)
     assert coach.check_steps > 10_000
+
+
+def test_glimpses_are_cut_short_and_count_toward_the_check():
+    class Standing:
+        observation = np.zeros(1, np.float32)
+
+        def reset(self, seed):
+            self.steps = 0
+
+        def step(self, action):
+            self.steps += 1
+            return 0.0, TRUNCATED if self.steps == 1500 else RUNNING
+
+        def outcome(self):
+            return 1.0, self.steps
+
+    task, coach, criterion = Standing(), Coach(steps=100), Criterion(5, 1, glimpses=3)
+    while not coach.solved:
+        log = play(task, Wanderer(2, Random.create()), 0, 0, coach.batch(criterion, 100))
+        coach.record(CHECK, log, criterion)
+    assert (coach.episodes, coach.check_steps) == (5, 3 * 1000 + 2 * 1500)
 
 
 def test_a_worse_check_does_not_replace_the_best():

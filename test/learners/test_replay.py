@@ -9,6 +9,8 @@ from khepera_rl.compiled.state import snapshot
 from khepera_rl.interfaces import RUNNING, TERMINATED, TRUNCATED, Encoding, TaskSpec
 from khepera_rl.learners.replay.adam import Adam
 from khepera_rl.learners.replay.backprop import Backprop
+from khepera_rl.learners.replay.explorer import Rover
+from khepera_rl.learners.replay.forecaster import Forecaster
 from khepera_rl.learners.replay.learner import ReplaySettings
 from khepera_rl.learners.replay.memory import Memory
 from khepera_rl.learners.replay.network import Lstm
@@ -19,15 +21,16 @@ INPUTS, ACTIONS = 3, 3
 def by_the_equations(weights, inputs):
     gates_in, head_in, output_in = weights
     output = state = np.zeros(gates_in.shape[1] // 4)
-    values = []
+    values, activity = [], []
     for x in inputs:
         nets = (np.r_[output, x] @ gates_in).reshape(4, -1)
         admit, keep, show = 1 / (1 + np.exp(-nets[1:]))
         state = keep * state + admit * np.tanh(nets[0])
         output = show * np.tanh(state)
-        value, *advantages = output_in @ np.maximum(np.r_[x, output] @ head_in, 0)
+        activity.append(np.maximum(np.r_[x, output] @ head_in, 0))
+        value, *advantages = output_in @ activity[-1]
         values.append(value + advantages - np.mean(advantages))
-    return np.array(values)
+    return np.array(values), np.array(activity)
 
 
 @pytest.mark.parametrize(("steps", "cells", "units"), [(1, 8, 32), (70, 16, 32), (9, 40, 64)])
@@ -39,45 +42,75 @@ def test_gradients_agree_with_finite_differences(steps, cells, units):
     inputs = tape.rows[:steps, cells:] = generator.normal(size=(steps, INPUTS + ACTIONS + 1))
     actions = generator.integers(ACTIONS, size=steps, dtype=np.int32)
     slopes = generator.normal(size=steps).astype(np.float32)
+    pulls = generator.normal(size=(steps, units)).astype(np.float32)
     network.run(tape, steps)
     backprop.begin(network)
     for _ in range(2):  # Gradients add up, and nothing else is carried over.
-        backprop.add(network, tape, steps, actions, slopes / 2)
+        backprop.add(network, tape, steps, actions, slopes / 2, pulls / 2)
 
     weights = [array.astype(float) for array in network]
-    np.testing.assert_allclose(tape.values, by_the_equations(weights, inputs), atol=1e-3)
+    np.testing.assert_allclose(tape.values, by_the_equations(weights, inputs)[0], atol=1e-3)
     for array, gradient in zip(weights, backprop.gradient, strict=True):
         assert abs(gradient).max() > 0.001
         for index in generator.permutation(array.size)[:60]:
             ends = []
             for shift in 1e-6, -2e-6:
                 array.flat[index] += shift
-                ends.append(slopes @ by_the_equations(weights, inputs)[range(steps), actions])
+                values, activity = by_the_equations(weights, inputs)
+                ends.append(slopes @ values[range(steps), actions] + (pulls * activity).sum())
             array.flat[index] += 1e-6
             difference = (ends[0] - ends[1]) / 2e-6
             assert gradient.flat[index] == pytest.approx(difference, rel=2e-3, abs=2e-4)
 
 
 @pytest.mark.parametrize("ending", [TERMINATED, TRUNCATED])
-def test_targets_are_lambda_returns_less_the_advantage_gap(ending):
+@pytest.mark.parametrize("zeal", [0.0, 1.0])
+@pytest.mark.parametrize("second", range(ACTIONS))
+def test_targets_are_lambda_returns_less_the_advantage_gap(ending, zeal, second):
     settings = ReplaySettings(discount=0.9, trace_decay=0.5, kappa=0.25)
     learner = settings.create(TaskSpec(Encoding("values", INPUTS), ACTIONS, 10, None), 0)
     Lstm.randomise(learner.policy.network, np.random.default_rng(1))
     seen = np.random.default_rng(2).random((3, INPUTS), np.float32)
     learner.begin(0, seen[0])
     learner.observe(2, -1.0, seen[1], RUNNING)
-    learner.observe(0, 3.0, seen[2], ending)
+    learner.observe(second, 3.0, seen[2], ending)
     lesson, memory = learner.scratch.lesson, learner.memory
-    lesson.replay(memory.episodes[0], memory, learner.network, learner.policy, learner.scales)
+    lesson.run(memory.episodes[0], memory, learner.network, learner.policy)
+    lesson.score(memory.episodes[0], memory, learner.scales, zeal)
 
     fast, slow, gain = lesson.fast.values[:3], lesson.slow.values[:3], learner.scales.reward_gain()
     value = slow[range(3), fast.argmax(axis=1)]
     last = 3 * gain + (0.9 * value[2] if ending == TRUNCATED else 0)
-    returns = np.array([-gain + 0.9 * (value[1] + last) / 2, last])
-    gaps = np.maximum(value[:2] - slow[[0, 1], [2, 0]], 0)
-    assert gaps.any()
-    expected = fast[[0, 1], [2, 0]] - (returns - 0.75 * gaps)
+    gaps = np.maximum(value[:2] - slow[[0, 1], [2, second]], 0)
+    assert (slow[1] < value[1]).any()
+    trace = 0.5 * (0.75 * zeal if gaps[1] else 1)
+    returns = np.array([-gain + 0.9 * ((1 - trace) * value[1] + trace * last), last])
+    expected = fast[[0, 1], [2, second]] - (returns - 0.75 * gaps)
     np.testing.assert_allclose(lesson.slopes[:2], expected, rtol=1e-5)
+
+
+def test_the_forecaster_learns_the_next_input_of_the_action_taken():
+    network, forecaster = Lstm.create(1, 2, 8, 32), Forecaster.create(1, 2, 32)
+    tape, errors = Lstm.tape(network, 2), np.zeros((2, 32), np.float32)
+    tape.units[0], tape.rows[1, 8] = np.linspace(0, 1, 32), 1.5
+    for _ in range(2):
+        forecaster.learn(tape, 0, 1, 1.0, errors)
+    assert errors[0] @ tape.units[0] < 0  # More activity would have foretold more.
+    for _ in range(1000):
+        forecaster.learn(tape, 0, 1, 1.0, errors)
+    np.testing.assert_allclose(forecaster.weights[:, 0] @ tape.units[0], [0, 1.5], atol=1e-3)
+
+
+def test_exploration_tries_near_ties_and_rises_in_an_episode_that_will_not_end():
+    rover, values, chosen = Rover.create(), np.array([10, 9.9, 5], np.float32), []
+    for seed in range(200):
+        rover.begin(seed, 1e6, 50.0, False)
+        chosen.append([rover.choose(values, 0.05) for _ in range(1000)])
+    early, late = (
+        np.bincount(np.ravel(part)) / part.size for part in np.split(np.array(chosen), 20, 1)[::19]
+    )
+    assert early[1] > 0.15 > 0.03 > early[2]
+    assert late[2] > 3 * early[2]
 
 
 def test_adams_first_step_is_the_rate_and_a_spike_is_clipped():
@@ -87,7 +120,7 @@ def test_adams_first_step_is_the_rate_and_a_spike_is_clipped():
     adam.descend(network, gradient, 1.0, 0.01, 0.0)
     np.testing.assert_allclose(network.head[0, :3], [-0.01, 0.01, 0], rtol=1e-4)
     adam.descend(network, gradient, 1000.0, 0.01, 0.0)
-    np.testing.assert_allclose(adam.mean.head[0, 0], 0.9 * 0.3 + 0.1 * 6, rtol=1e-4)
+    np.testing.assert_allclose(adam.mean.head[0, 0], 0.85 * 0.45 + 0.15 * 6, rtol=1e-4)
 
 
 @given(

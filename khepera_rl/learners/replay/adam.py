@@ -9,7 +9,7 @@ from khepera_rl.compiled import simd
 from khepera_rl.compiled.jit import Scalars, compiled, inline, scalars
 from khepera_rl.learners.replay.network import Lstm
 
-_MOMENTUM, _MEMORY = 0.9, 0.995
+_MOMENTUM, _MEMORY = 0.85, 0.995
 _CLIP, _NORM_MEMORY = 2.0, 0.99
 
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from khepera_rl.compiled import simd
 from khepera_rl.compiled.jit import compiled, inline
-from khepera_rl.learners import layers
 from khepera_rl.learners.replay.network import Lstm, Tape
 
 _CHUNK = 64
@@ -26,7 +25,7 @@ class Backprop(NamedTuple):
     @staticmethod
     def create(network: Lstm) -> "Backprop":
         gates, units = network.gates.shape[1], network.head.shape[1]
-        lanes = simd.padded(gates // 4, simd.WIDE)
+        lanes = simd.padded(gates // 4, simd.DOUBLE)
         return Backprop(
             Lstm(*(simd.zeros(*weights.shape) for weights in network)),
             simd.zeros(gates + units, lanes),
@@ -48,9 +47,15 @@ class Backprop(NamedTuple):
                 self.backward[units + gate, cell] = network.gates[cell, gate]
 
     def add(
-        self, network: Lstm, tape: Tape, steps: int, actions: np.ndarray, slopes: np.ndarray
+        self,
+        network: Lstm,
+        tape: Tape,
+        steps: int,
+        actions: np.ndarray,
+        slopes: np.ndarray,
+        unit_errors: np.ndarray,
     ) -> None:
-        """Add the gradient of the sum of slopes[t] * value(t, actions[t]) along a computed tape."""
+        """Add the gradient of Σ slopes[t] value(t, actions[t]) + unit_errors[t] · units(t)."""
         row, gates = network.gates.shape
         cells, units, width = gates // 4, network.head.shape[1], self.errors.shape[1]
         self.carried.fill(0)
@@ -62,19 +67,29 @@ class Backprop(NamedTuple):
                 simd.store(self.errors, count * width + gate, simd.load_wide(self.errors, gate))
             for slot in range(count, 0, -1):
                 step = last - count + slot - 1
-                self._head(network, tape, step, actions[step], slopes[step], slot * width)
-                layers.weigh(self.backward, self.errors, slot * width, self.carried, 0)
+                self._head(
+                    network, tape, step, actions[step], slopes[step], unit_errors, slot * width
+                )
+                self._outputs(slot * width)
                 self._cells(tape, step, (slot - 1) * width + units)
             first = (last - count) * row
             _accumulate(self.gradient.gates, tape.rows, first, self.errors, units, count)
             _accumulate(self.gradient.head, tape.rows, first + cells, self.errors, width, count)
 
     def _head(
-        self, network: Lstm, tape: Tape, step: int, action: int, slope: float, to: int
+        self,
+        network: Lstm,
+        tape: Tape,
+        step: int,
+        action: int,
+        slope: float,
+        given: np.ndarray,
+        to: int,
     ) -> None:
         outputs, units = network.output.shape
         for lane in range(0, units, simd.WIDE):
-            unit, error = simd.load_wide(tape.units, step * units + lane), simd.splat_wide(0)
+            unit = simd.load_wide(tape.units, step * units + lane)
+            error = simd.load_wide(given, step * units + lane)
             for output in range(outputs):
                 share = slope * (1.0 if output == 0 else (output == 1 + action) - 1 / (outputs - 1))
                 at = output * units + lane
@@ -82,6 +97,22 @@ class Backprop(NamedTuple):
                 summed = simd.fma(unit, share, simd.load_wide(self.gradient.output, at))
                 simd.store(self.gradient.output, at, summed)
             simd.store(self.errors, to + lane, simd.where(unit > 0, error, 0))
+
+    def _outputs(self, at: int) -> None:
+        """`layers.weigh` would waste half of its work on so few columns."""
+        rows, lanes = self.backward.shape
+        for lane in range(0, lanes, simd.DOUBLE):
+            a = b = c = d = simd.splat_double(0)
+            for row in range(0, rows, 4):
+                a = self._plus(a, row, lane, at)
+                b = self._plus(b, row + 1, lane, at)
+                c = self._plus(c, row + 2, lane, at)
+                d = self._plus(d, row + 3, lane, at)
+            simd.store(self.carried, lane, (a + b) + (c + d))
+
+    def _plus(self, total: simd.Lanes, row: int, lane: int, at: int) -> simd.Lanes:
+        weights = simd.load_double(self.backward, row * self.backward.shape[1] + lane)
+        return simd.fma(weights, simd.peek(self.errors, at + row), total)
 
     def _cells(self, tape: Tape, step: int, to: int) -> None:
         cells, states = tape.states.shape[1], self.carried.shape[1]

@@ -12,20 +12,22 @@ from khepera_rl.interfaces import RUNNING, TERMINATED, TaskSpec
 from khepera_rl.learners.base import LearnerSettings
 from khepera_rl.learners.replay.adam import Adam
 from khepera_rl.learners.replay.explorer import Rover
+from khepera_rl.learners.replay.forecaster import Forecaster
 from khepera_rl.learners.replay.lesson import Lesson
 from khepera_rl.learners.replay.memory import Memory
 from khepera_rl.learners.replay.network import Lstm
 from khepera_rl.learners.replay.policy import ReplayPolicy, Standardiser
 from khepera_rl.learners.replay.scales import Scales
 
-_BATCH_STEPS = 48
-_FEWEST_BATCHES = 20
+_BATCH_STEPS = 64
+_FEWEST_BATCHES = 22
 """Early on, after a short episode, it is the robot's time that is dear, and not the processor's."""
-_FOLLOW, _WEIGHT_DECAY = 0.12, 0.04
-_COOLING = 2000
-"""The updates after which the rates begin to fall, as one over their square root."""
-_CALMING = 6
-"""The power of that fall by which replay ceases to favor some episodes, once reward is common."""
+_FOLLOW, _WEIGHT_DECAY = 0.17, 0.04
+_COOLING, _FEWEST_REPLAYS = 3000, 0.33
+"""After so many updates the rates fall as one over their root, and the replays to this share."""
+_CALMING = 11
+"""The power of that fall by which zeal fades, once reward is common. Zeal is all that finds a
+reward sooner, at the price of values that are biased."""
 _LONGEST_MEMORY = 3.0
 """In horizons."""
 
@@ -40,16 +42,16 @@ class ReplaySettings(LearnerSettings):
     """Memory cells, rounded up to a multiple of 8."""
     hidden: int = Field(32, ge=1, le=1024)
     """Hidden units, rounded up to a multiple of 32."""
-    rate: float = Field(0.012, gt=0, le=1)
+    rate: float = Field(0.017, gt=0, le=1)
     """Adam's learning rate at the start."""
     discount: float | None = Field(None, ge=0, le=1)
     """γ. By default the task's own, or else one that suits the length of its episodes."""
-    trace_decay: float = Field(0.55, ge=0, le=1)
+    trace_decay: float = Field(0.8, ge=0, le=1)
     """λ."""
-    kappa: float = Field(0.5, gt=0, le=1)
+    kappa: float = Field(0.4, gt=0, le=1)
     """κ: the smaller, the further worse actions are pushed down. 1 is Q-learning."""
     replays: float = Field(20, gt=0, le=10_000)
-    """Steps replayed for each step taken."""
+    """Steps replayed for each step taken, at the start."""
     memory: float = Field(64, ge=0.01, le=4000)
     """Megabytes of stored episodes. When they are full, the oldest make way."""
 
@@ -69,11 +71,12 @@ class ReplaySettings(LearnerSettings):
             ),
             network,
             Adam.create(network),
+            Forecaster.create(spec.inputs, spec.actions, sizes[-1]),
             memory,
             Scales.create(spec.discount if self.discount is None else self.discount),
             scalars(owed=0.0),
             _Workspace(
-                Rover.create(spec.actions),
+                Rover.create(),
                 Lesson.create(network, memory.longest, self.trace_decay, self.kappa),
             ),
             self.rate,
@@ -93,6 +96,7 @@ class ReplayLearner(NamedTuple):
     network: Lstm
     """The fast network, which learns."""
     adam: Adam
+    forecaster: Forecaster
     memory: Memory
     scales: Scales
     replays_due: Scalars
@@ -101,12 +105,14 @@ class ReplayLearner(NamedTuple):
     replays: float
 
     def begin(self, seed: int, observation: np.ndarray) -> None:
-        self.scratch.rover.begin(seed, self.scales.shown.horizon, self.adam.history.updates == 0)
+        horizon, untaught = self.scales.shown.horizon, self.adam.history.updates == 0
+        self.scratch.rover.begin(seed, horizon, self.memory.usual_steps() or horizon, untaught)
         self.memory.begin(observation)
         self.policy.begin(seed, observation)
 
     def act(self) -> int:
-        return self.scratch.rover.choose(self.policy.act())
+        delay = (1 - self.scales.discount()) / self.scratch.lesson.kappa
+        return self.scratch.rover.choose(self.policy.scratch.values[0], delay)
 
     def observe(self, action: int, reward: float, observation: np.ndarray, ending: int) -> None:
         memory = self.memory
@@ -133,15 +139,18 @@ class ReplayLearner(NamedTuple):
         lesson, network = self.scratch.lesson, self.network
         cooled = 1 / math.sqrt(1 + self.adam.history.updates / _COOLING)
         zeal = 1.0 if scales.is_reward_rare() else cooled**_CALMING
-        due.owed += max(self.replays * latest.steps, _FEWEST_BATCHES * _BATCH_STEPS * cooled**2)
+        replays = self.replays * max(cooled, _FEWEST_REPLAYS) * latest.steps
+        due.owed += max(replays, _FEWEST_BATCHES * _BATCH_STEPS * cooled**2 * math.sqrt(zeal))
+        rate, follow = self.rate * cooled, _FOLLOW * cooled**1.5
         while due.owed > 0:
             lesson.backprop.begin(network)
             steps = 0
             while steps < _BATCH_STEPS:
                 episode = memory.episode(memory.draw(self.scratch.rover.random, zeal))
-                lesson.replay(episode, memory, network, self.policy, scales)
+                lesson.run(episode, memory, network, self.policy)
+                lesson.score(episode, memory, scales, zeal)
+                lesson.add_gradient(episode, memory, network, self.forecaster)
                 steps += episode.steps
             due.owed -= steps
-            rate = self.rate * cooled
             self.adam.descend(network, lesson.backprop.gradient, 1 / steps, rate, _WEIGHT_DECAY)
-            self.policy.network.blend(1 - _FOLLOW * cooled, network, _FOLLOW * cooled)
+            self.policy.network.blend(1 - follow, network, follow)

@@ -1,25 +1,31 @@
 """One stored episode, turned into a gradient of its Advantage(λ) errors.
 
-    G(t) = r + γ ((1 - λ) V(t + 1) + λ G(t + 1))        the λ-return, never cut
+    G(t) = r + γ ((1 - λ) V(t + 1) + λ G(t + 1))        the λ-return
     target = G(t) - (1 - κ) (V(t) - A(t, a))            equation 5.3, multiplied through by κ
 
 V and A are the slow network's, with V taken at the action that the fast one prefers (double Q).
+Across an action that was not greedy, λ shrinks with zeal, until the return is cut there.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
+from khepera_rl.compiled import simd
 from khepera_rl.compiled.jit import Scalars, compiled
 from khepera_rl.learners import layers
 from khepera_rl.learners.replay.backprop import Backprop
+from khepera_rl.learners.replay.forecaster import Forecaster
 from khepera_rl.learners.replay.memory import Memory
 from khepera_rl.learners.replay.network import Lstm, Tape
 from khepera_rl.learners.replay.policy import NO_ACTION, ReplayPolicy
 from khepera_rl.learners.replay.scales import Scales
 
-_ENDING_WEIGHT = 0.045
+_ENDING_WEIGHT = 0.035
 """A terminal step weighs as much as this share of its episode, so a long one cannot drown it."""
+_FORECAST_STEPS = 50
+"""For the same reason, all of an episode's forecasts weigh no more than so many."""
+_EXPLORING_TRACE = 0.75
 
 
 @compiled
@@ -28,6 +34,7 @@ class Lesson(NamedTuple):
     fast: Tape
     slow: Tape
     slopes: np.ndarray
+    unit_errors: np.ndarray
     trace_decay: float
     kappa: float
 
@@ -35,14 +42,13 @@ class Lesson(NamedTuple):
     def create(network: Lstm, longest: int, trace_decay: float, kappa: float) -> "Lesson":
         fast, slow = (Lstm.tape(network, longest + 1) for _ in range(2))
         slopes = np.zeros(longest, np.float32)
-        return Lesson(Backprop.create(network), fast, slow, slopes, trace_decay, kappa)
+        unit_errors = simd.zeros(*fast.units.shape)
+        return Lesson(Backprop.create(network), fast, slow, slopes, unit_errors, trace_decay, kappa)
 
-    def replay(
-        self, episode: Scalars, memory: Memory, network: Lstm, policy: ReplayPolicy, scales: Scales
-    ) -> None:
-        """Add an episode's gradient to the sum, and note its largest error."""
-        first, steps, fast, slow = episode.first, episode.steps, self.fast, self.slow
-        seen = steps if episode.terminated else steps + 1
+    def run(self, episode: Scalars, memory: Memory, network: Lstm, policy: ReplayPolicy) -> None:
+        """Compute both networks along an episode."""
+        first, fast, slow = episode.first, self.fast, self.slow
+        seen = episode.steps + (not episode.terminated)
         for step in range(seen):
             previous = memory.actions[first + step - 1] if step else NO_ACTION
             policy.standardiser.write(memory.observations[first + step], previous, fast, step)
@@ -51,19 +57,33 @@ class Lesson(NamedTuple):
         network.run(fast, seen)
         policy.network.run(slow, seen)
 
+    def score(self, episode: Scalars, memory: Memory, scales: Scales, zeal: float) -> None:
+        """Find each step's error, and note the largest."""
+        first, steps, fast, slow = episode.first, episode.steps, self.fast, self.slow
         discount, gain, worst = scales.discount(), scales.reward_gain(), 0.0
         value = returned = 0.0 if episode.terminated else self._value(steps)
+        trace = 0.0
         for step in range(steps - 1, -1, -1):
             action, reward = memory.actions[first + step], memory.rewards[first + step]
-            returned = gain * reward + discount * (value + self.trace_decay * (returned - value))
+            returned = gain * reward + discount * (value + trace * (returned - value))
             value = self._value(step)
-            target = returned - (1 - self.kappa) * max(value - slow.values[step, action], 0.0)
-            self.slopes[step] = fast.values[step, action] - target
+            gap = max(value - slow.values[step, action], 0.0)
+            trace = self.trace_decay * (_EXPLORING_TRACE * zeal if gap else 1.0)
+            self.slopes[step] = fast.values[step, action] - returned + (1 - self.kappa) * gap
             worst = max(worst, abs(self.slopes[step]))
         if episode.terminated:
             self.slopes[steps - 1] *= max(_ENDING_WEIGHT * steps, 1.0)
         episode.error = worst
-        self.backprop.add(network, fast, steps, memory.actions[first:], self.slopes)
+
+    def add_gradient(
+        self, episode: Scalars, memory: Memory, network: Lstm, forecaster: Forecaster
+    ) -> None:
+        steps, actions = episode.steps, memory.actions[episode.first :]
+        weight = min(_FORECAST_STEPS / steps, 1.0)
+        self.unit_errors[:steps].fill(0)
+        for step in range(steps - episode.terminated):
+            forecaster.learn(self.fast, step, actions[step], weight, self.unit_errors)
+        self.backprop.add(network, self.fast, steps, actions, self.slopes, self.unit_errors)
 
     def _value(self, step: int) -> float:
         actions = self.fast.values.shape[1]

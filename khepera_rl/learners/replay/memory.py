@@ -1,5 +1,6 @@
 """Whole episodes in a ring of fixed size. The oldest make way."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from khepera_rl.compiled.jit import Scalars, compiled, scalars
 from khepera_rl.compiled.random import Random
 
 _EPISODE = np.dtype([("first", "i4"), ("steps", "i4"), ("error", "f4"), ("terminated", "?")], True)
-_LATEST, _TOURNAMENT = 50, 16
+_LATEST, _TOURNAMENT, _USUAL = 50, 16, 30
 _ROWS_PER_EPISODE = 4
 _LONGEST = 100_000
 
@@ -107,6 +108,14 @@ class Memory(NamedTuple):
             if self.episode(rival).error > self.episode(chosen).error:
                 chosen = rival
         return chosen
+
+    def usual_steps(self) -> float:
+        """The geometric mean of the lengths of the latest episodes that terminated, or else 0."""
+        ring, product = self.ring, 1.0
+        count = min(ring.terminals - ring.oldest_terminal, _USUAL)
+        for terminal in range(ring.terminals - count, ring.terminals):
+            product *= self.episode(self.terminals[terminal % len(self.terminals)]).steps
+        return math.pow(product, 1 / count) if count else 0.0
 
     def _put(self, observation: np.ndarray) -> None:
         ring = self.ring

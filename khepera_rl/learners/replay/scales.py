@@ -10,8 +10,8 @@ _SHORTEST_HORIZON = 30.0
 _HORIZON_GROWTH = 1.05
 _FADES, _STEEPEST = 5.0, 0.08
 """A reward one horizon away fades by exp(-_FADES), but by no more than _STEEPEST a step."""
-_VALUE_RANGE = 5.0
-_REWARDED_EPISODES, _RANDOM_EPISODES = 12, 200
+_VALUE_RANGE = 8.0
+_REWARDED_EPISODES, _RANDOM_EPISODES = 10, 200
 
 
 @compiled

@@ -1,0 +1,45 @@
+"""A side task for the hidden units: to foretell the next observation, given the action.
+
+Reward says little and seldom. This teaches the cells the task's own dynamics at every step.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from khepera_rl.compiled import simd
+from khepera_rl.compiled.jit import compiled
+from khepera_rl.learners import layers
+from khepera_rl.learners.replay.network import Tape
+
+_MOST_INPUTS = 32
+_WEIGHT, _FEWEST_INPUTS = 1.0, 4
+"""Beside the values' errors, each input's weighs _WEIGHT over the count of inputs."""
+_RATE, _CLIP = 0.01, 2.0
+
+
+@compiled
+class Forecaster(NamedTuple):
+    weights: np.ndarray
+    """(actions, foretold inputs, units). They learn by normalised least mean squares."""
+
+    @staticmethod
+    def create(inputs: int, actions: int, units: int) -> "Forecaster":
+        return Forecaster(simd.zeros(actions, min(inputs, _MOST_INPUTS), units))
+
+    def learn(self, tape: Tape, step: int, action: int, weight: float, errors: np.ndarray) -> None:
+        """Learn from the input after this step, and add the units' errors to the step's row."""
+        _, inputs, units = self.weights.shape
+        at, following = step * units, tape.states.shape[1] + (step + 1) * tape.rows.shape[1]
+        rate = _RATE / (1 + layers.dot(tape.units, step, tape.units, at))
+        share = weight * _WEIGHT / max(inputs, _FEWEST_INPUTS)
+        for index in range(inputs):
+            row = action * inputs + index
+            missed = layers.dot(self.weights, row, tape.units, at)
+            missed = min(max(missed - simd.peek(tape.rows, following + index), -_CLIP), _CLIP)
+            for lane in range(0, units, simd.WIDE):
+                link = simd.load_wide(self.weights, row * units + lane)
+                error = simd.fma(link, share * missed, simd.load_wide(errors, at + lane))
+                simd.store(errors, at + lane, error)
+                link = simd.fma(simd.load_wide(tape.units, at + lane), -rate * missed, link)
+                simd.store(self.weights, row * units + lane, link)
