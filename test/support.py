@@ -1,4 +1,6 @@
+import re
 import time
+from pathlib import Path
 
 import numpy as np
 
@@ -41,3 +43,17 @@ def seconds_until(condition, patience=30, meanwhile=lambda: time.sleep(0.005)):
         assert time.monotonic() - began < patience
         meanwhile()
     return time.monotonic() - began
+
+
+def examples(page, language):
+    text = (Path(__file__).parents[1] / "docs" / page).read_text()
+    found = re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+    assert found
+    return found
+
+
+def commands(page):
+    """The arguments of each `khepera-rl` line in a page's shell examples."""
+    found = re.findall(r"^khepera-rl ([^#\n]*)", "".join(examples(page, "sh")), re.MULTILINE)
+    assert found
+    return [line.split() for line in found]

@@ -1,20 +1,12 @@
-import re
 from pathlib import Path
 from unittest import mock
 
 import pytest
+from support import commands, examples
 
 from khepera_rl.experiments.config import Config
 from khepera_rl.learners import LEARNERS
 from khepera_rl.tasks import TASKS
-
-DOCS = Path(__file__).parents[1] / "docs"
-
-
-def examples(page, language):
-    found = re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
-    assert found
-    return found
 
 
 @pytest.mark.parametrize("page", ["python.md", "extending.md"])
@@ -36,8 +28,8 @@ def test_the_python_examples_run(page):
 def test_the_commands_run(cli, page, file):
     if file:
         Path(file).write_text(examples(page, "yaml")[0])
-    for line in examples(page, "sh")[0].splitlines():
-        assert cli(*line.partition("#")[0].split()[1:]).status == 0, line
+    for words in commands(page):
+        assert cli(*words).status == 0, words
 
 
 def test_the_example_files_are_read(cli):
