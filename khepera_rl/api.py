@@ -153,6 +153,8 @@ def explain(
         raise InputError(f"explain writes several files, so {out} should be a folder")
     controller = load(run)
     config = controller.adapt(settings or {})
+    if config.task.name != controller.config.task.name and not out:
+        raise InputError(f"a machine for {config.task.name} needs --out, to keep the run's own")
     found = explanation.explain(controller, config, episodes, _wrapped(task, config))
     return write_explanation(found, Path(out or _folder_of(run)))
 

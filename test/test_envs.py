@@ -99,3 +99,8 @@ def test_a_bad_action_is_refused(level, action):
     env.reset()
     with pytest.raises(khepera_rl.InputError, match="the action is"):
         env.step(action)
+
+
+def test_the_level_may_be_among_the_settings():
+    env = gymnasium.make("khepera_rl/Khepera-v0", settings={"task.level": "ticks"})
+    assert env.observation_space.shape == (10,)

@@ -17,6 +17,7 @@ Layers = list[Mapping[str, Any]]
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 out = click.option("--out", metavar="PATH", help="The new run's folder; by default under runs/.")
+task = click.option("--task", metavar="TASK", help="Another task than the one that it learned.")
 learner = click.option("--learner", metavar="NAME", help="replay by default; `list` shows all.")
 max_steps = click.option("--max-steps", type=int, metavar="N", help="Give up after N decisions.")
 robot = click.option("--robot", metavar="MODEL", help="A robot model, or a model file.")

@@ -6,7 +6,7 @@ from khepera_rl.cli import common
 @click.command()
 @click.argument("run")
 @click.option("--episodes", type=int, default=200, show_default=True, metavar="N", help="How many.")
-@click.option("--task", metavar="TASK", help="Another task than the one that it learned.")
+@common.task
 @common.backend
 @click.option("--lamps-off", is_flag=True, help="Switch off the lamps that show the goal.")
 @common.settings

@@ -6,12 +6,14 @@ from khepera_rl.cli import common
 @click.command()
 @click.argument("run")
 @click.option("--episodes", type=int, default=200, metavar="N", help="To score it on; 200.")
+@common.task
 @common.backend
 @click.option("--out", metavar="FOLDER", help="For its files; by default the run.")
 @common.settings
 def explain(
     run: str,
     episodes: int,
+    task: str | None,
     backend: str | None,
     out: str | None,
     layers: common.Layers,
@@ -24,7 +26,7 @@ def explain(
     from khepera_rl import api
     from khepera_rl.experiments.config import given, merge
 
-    settings = merge(*layers, given(robot__backend=backend))
+    settings = merge(*layers, given(task=task, robot__backend=backend))
     with common.results_only():
         result = api.explain(run, episodes=episodes, out=out, settings=settings)
     common.show(result, as_json)

@@ -64,7 +64,7 @@ def run(
         with contextlib.suppress(OSError):
             Path(out).rmdir()  # Only if it is empty.
         summary["run"] = out if Path(out).exists() else None
-    common.show(summary | given(bag=graph.setup.options.record), as_json)
+    common.show(summary | given(source=wanted.source, bag=wanted.record), as_json)
     if outcome.cause:
         raise KheperaError(outcome.cause)
     if graph.setup.options.learning and summary.get("steps") == 0 and not outcome.status:

@@ -15,7 +15,7 @@ from khepera_rl.control.codebook import Codebook
 from khepera_rl.envs.base import EpisodicEnv
 from khepera_rl.errors import InputError
 from khepera_rl.experiments.concepts import learn_concepts
-from khepera_rl.experiments.config import Config, given
+from khepera_rl.experiments.config import Config, given, merge
 from khepera_rl.experiments.controller import Controller
 from khepera_rl.interfaces import BEHAVIORS
 from khepera_rl.robots.model import SENSORS
@@ -38,7 +38,7 @@ class KheperaEnv(EpisodicEnv):
     def __init__(
         self,
         world: str | os.PathLike[str] | None = None,
-        level: str = "events",
+        level: str | None = None,
         backend: str | None = None,
         controller: str | os.PathLike[str] | None = None,
         robot: str | None = None,
@@ -54,6 +54,7 @@ class KheperaEnv(EpisodicEnv):
             robot=robot,
             settings=settings,
         )
+        level = level or merge(settings or {}).get("task.level", "events")
         if level not in _LEVELS:
             raise InputError(f"unknown level {level}; {hint(level, _LEVELS)}")
         self._level = level

@@ -66,11 +66,12 @@ def explain(
 
     trial = _Trial(task, policy, reader, derive(config.seed, _TRIED), len(traces))
     tables = [minimise(words, len(symbols), tolerance) for tolerance in _TOLERANCES]
-    tables += [tabulate(_moves(traces, words, regions), len(symbols)) for regions in _REGIONS]
+    for memories, regions in itertools.product(_memories(traces), _REGIONS):
+        tables.append(tabulate(_moves(memories, words, regions), len(symbols)))
     table = trial.shrink(tables)
     learner = MachineSettings(states=len(table.outputs), symbols=len(symbols))
     machine = Controller(
-        dataclasses.replace(controller.config, learner=learner),
+        dataclasses.replace(controller.config, task=config.task, learner=learner),
         controller.spec,
         {key: array for key, array in controller.state().items() if key.startswith("codebook/")}
         | snapshot(trial.machine(table), "policy"),
@@ -108,12 +109,20 @@ def _alphabet(observations: np.ndarray, spec: TaskSpec) -> np.ndarray:
     return distinct[np.sort(_far_apart(distinct, _CLUSTERS)[0])]
 
 
+def _memories(traces: list[Trace]) -> tuple[np.ndarray, np.ndarray]:
+    """The policy's first kind of activity; and the same without what only tells the time."""
+    memories = np.tanh(np.concatenate([next(iter(each.activity.values())) for each in traces]))
+    steps = np.concatenate([np.arange(len(each.actions)) for each in traces])
+    usual = np.zeros((steps.max() + 1, memories.shape[1]))
+    np.add.at(usual, steps, memories / np.bincount(steps)[steps, None])
+    return memories, memories - usual[steps]
+
+
 def _moves(
-    traces: list[Trace], words: list[tuple[list[int], list[int]]], regions: int
+    memories: np.ndarray, words: list[tuple[list[int], list[int]]], regions: int
 ) -> np.ndarray:
-    """With a state for each region of the policy's first kind of activity, and one to start in."""
-    memories = np.concatenate([next(iter(each.activity.values())) for each in traces])
-    targets = 1 + _far_apart(np.tanh(memories), regions)[1]
+    """With a state for each region of the memories, and one to start in."""
+    targets = 1 + _far_apart(memories, regions)[1]
     states = np.roll(targets, 1)
     states[np.cumsum([0, *(len(inputs) for inputs, _ in words[:-1])])] = 0
     inputs, outputs = (np.concatenate(parts) for parts in zip(*words, strict=True))

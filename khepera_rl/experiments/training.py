@@ -1,6 +1,7 @@
 """Training without ROS: compiled where the task is, and in one process always."""
 
 import contextlib
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -32,6 +33,7 @@ from khepera_rl.settings import flatten, nest, read_yaml
 from khepera_rl.tasks.khepera import KheperaTask, maze_criterion
 
 _CHANGEABLE = "training.max_steps", "training.keep_going", "robot.backend"
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -166,9 +168,14 @@ def resume(
     progress: Progress | None = None,
 ) -> Run:
     """The folder is locked before it is read, or another command's newer save could be lost."""
+    if not path.is_dir():
+        raise InputError(f"{path} is not a run that can be resumed: there is no such folder")
     with contextlib.closing(RunFolder(path)) as folder:
         config = _resumed_config(path, *changes)
-        return Training(config, ready(config), progress, path).run(folder)
+        training = Training(config, ready(config), progress, path)
+        if training.session.coach.steps >= config.max_steps:
+            _log.info(f"Its {config.max_steps:,} steps are used up. For more, raise --max-steps.")
+        return training.run(folder)
 
 
 def _resumed_config(path: Path, *changes: Layer) -> Config:

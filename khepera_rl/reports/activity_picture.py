@@ -23,7 +23,7 @@ def activity_figure(traces: list[Trace], titles: list[str], words: Vocabulary) -
     grid = figure.subplots(len(names) + 1, len(traces), sharex="col", sharey="row", squeeze=False)
     telling = _telling_cells(traces)
     for column, trace, title in zip(grid.T, traces, titles, strict=True):
-        column[0].set_title(title)
+        column[0].set_title(title, size=12 if len(traces) < 3 else 8)
         _observations(column[0], trace, words)
         for axes, name in zip(column[1:], names, strict=True):
             if name in ("action values", "outputs"):

@@ -10,6 +10,7 @@ from khepera_rl.experiments.vocabulary import Vocabulary
 from khepera_rl.files import replacing, write_made
 from khepera_rl.reports.figures import save
 from khepera_rl.reports.machine_picture import Edges, edges_of, machine_figure, to_dot
+from khepera_rl.wording import as_text
 
 
 def named_edges(explanation: Explanation, table: Table) -> Edges:
@@ -19,8 +20,17 @@ def named_edges(explanation: Explanation, table: Table) -> Edges:
 
 def write_explanation(explanation: Explanation, folder: Path) -> dict[str, Any]:
     machine, edges = explanation.machine, named_edges(explanation, explanation.table)
-    save(machine_figure(edges), picture := folder / "machine.png")
+    figure = machine_figure(edges)
+    figure.suptitle(_scores(explanation.summary), size=10)
+    save(figure, picture := folder / "machine.png")
     write_made(folder / "machine.dot", to_dot(edges).encode())
     with replacing(path := folder / "machine.npz") as file:
         file.write(Controller.pack(machine.config, machine.spec, machine.state()))
     return explanation.summary | {"controller": str(path), "picture": str(picture)}
+
+
+def _scores(summary: dict[str, Any]) -> str:
+    """A tidy picture may be of a machine that does badly."""
+    name = "mean_return" if summary["success_rate"] is None else "success_rate"
+    alone, network = (as_text(name, summary[key]) for key in (name, f"policy_{name}"))
+    return f"{name.replace('_', ' ')}: {alone} for this machine, {network} for the policy"

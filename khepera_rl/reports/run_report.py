@@ -31,11 +31,13 @@ def run_report(
 ) -> tuple[bytes, bytes | None]:
     """The page, and its GIF. A task that was a Python object has episodes only if it is `ready`."""
     episodes = read_episodes(run)
-    settings = config.dump()
+    learned, settings = controller.config.task.name, config.dump()
     for packed in "occupancy", "text":
         settings["task"].pop(packed, None)
     values: dict[str, Any] = {
-        "name": config.task.name,
+        "name": learned
+        if config.task.name == learned
+        else f"{learned}, shown in {config.task.name}",
         "summary": read_summary(run),
         "curves": embed(curves_figure(episodes)) if len(episodes) else None,
         "settings": dump_yaml(settings),

@@ -49,6 +49,13 @@ def test_the_tmazes_machine_is_small_and_drives_alone(cli, trained):
         khepera_rl.train("tmaze", controller="run/machine.npz")
 
 
+def test_a_machine_for_another_task_is_kept_apart(cli, trained):
+    run = shutil.copytree(trained, "run")
+    assert "needs --out" in cli("explain", run, "--task", "fork").err
+    assert cli("explain", run, "--task", "fork", "--out", "other").status == 0
+    assert khepera_rl.load("other/machine.npz").config.task.name == "fork"
+
+
 def test_a_machine_sees_through_noise():
     assert khepera_rl.train("noisy-tmaze", out="run").solved
     result = khepera_rl.explain("run")
