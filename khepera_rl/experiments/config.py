@@ -77,7 +77,9 @@ class Config:
         name = str(sections.learner.get("name", DEFAULT_LEARNER))
         if not (kind := MachineSettings if name == "machine" else LEARNERS.get(name)):
             raise InputError(f"unknown learner {name}; {hint(name, LEARNERS)}")
-        learner = kind.parse(published_settings(task.name, name) | sections.learner, "learner")
+        defaults = published_settings(task.name, name)
+        defaults |= kind.offline if sections.training.bags else {}
+        learner = kind.parse(defaults | sections.learner, "learner")
         return Config(
             sections.seed, task, learner, sections.training, _robot(sections.robot), sections.events
         )

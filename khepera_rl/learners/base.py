@@ -1,6 +1,7 @@
 """What it takes to be a learner that a command can name."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from typing import ClassVar
 
 from pydantic import Field
@@ -14,6 +15,8 @@ class LearnerSettings(Settings):
     """The steps after which training gives up, unless it is told otherwise."""
     rehearsal: ClassVar[int] = 200_000
     """The steps for which it goes round a short recording."""
+    offline: ClassVar[Mapping[str, float]] = {}
+    """The defaults that differ when it learns from recordings."""
     continuous: ClassVar[bool] = False
     """Whether its actions are real numbers."""
     name: str

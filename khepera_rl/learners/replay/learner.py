@@ -1,6 +1,7 @@
 """The learner that stores every episode, and after each one learns from many."""
 
 import math
+from collections.abc import Mapping
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -22,7 +23,7 @@ from khepera_rl.learners.replay.scales import Scales
 _BATCH_STEPS = 64
 _FEWEST_BATCHES = 22
 """Early on, after a short episode, it is the robot's time that is dear, and not the processor's."""
-_FOLLOW, _WEIGHT_DECAY = 0.17, 0.04
+_FOLLOW = 0.17
 _COOLING, _FEWEST_REPLAYS = 3000, 0.33
 """After so many updates the rates fall as one over their root, and the replays to this share."""
 _CALMING = 11
@@ -37,6 +38,8 @@ class ReplaySettings(LearnerSettings):
 
     budget: ClassVar[int] = 2_000_000
     rehearsal: ClassVar[int] = 10_000
+    offline: ClassVar[Mapping[str, float]] = {"kappa": 0.6, "weight_decay": 0.15, "warm_up": 50}
+    """No new episode will correct what it has learned by rote, so it commits itself less."""
     name: str = "replay"
     cells: int = Field(16, ge=1, le=256)
     """Memory cells, rounded up to a multiple of 8."""
@@ -44,6 +47,10 @@ class ReplaySettings(LearnerSettings):
     """Hidden units, rounded up to a multiple of 32."""
     rate: float = Field(0.017, gt=0, le=1)
     """Adam's learning rate at the start."""
+    weight_decay: float = Field(0.04, ge=0, le=1)
+    """The share of the rate by which weights shrink at each update."""
+    warm_up: int = Field(10, ge=1, le=200)
+    """The episodes with a reward that it stores before it learns."""
     discount: float | None = Field(None, ge=0, le=1)
     """γ. By default the task's own, or else one that suits the length of its episodes."""
     trace_decay: float = Field(0.8, ge=0, le=1)
@@ -73,13 +80,14 @@ class ReplaySettings(LearnerSettings):
             Adam.create(network),
             Forecaster.create(spec.inputs, spec.actions, sizes[-1]),
             memory,
-            Scales.create(spec.discount if self.discount is None else self.discount),
+            Scales.create(spec.discount if self.discount is None else self.discount, self.warm_up),
             scalars(owed=0.0),
             _Workspace(
                 Rover.create(),
                 Lesson.create(network, memory.longest, self.trace_decay, self.kappa),
             ),
             self.rate,
+            self.weight_decay,
             self.replays,
         )
 
@@ -102,6 +110,7 @@ class ReplayLearner(NamedTuple):
     replays_due: Scalars
     scratch: _Workspace
     rate: float
+    weight_decay: float
     replays: float
 
     def begin(self, seed: int, observation: np.ndarray) -> None:
@@ -152,5 +161,5 @@ class ReplayLearner(NamedTuple):
                 lesson.add_gradient(episode, memory, network, self.forecaster)
                 steps += episode.steps
             due.owed -= steps
-            self.adam.descend(network, lesson.backprop.gradient, 1 / steps, rate, _WEIGHT_DECAY)
+            self.adam.descend(network, lesson.backprop.gradient, 1 / steps, rate, self.weight_decay)
             self.policy.network.blend(1 - follow, network, follow)

@@ -11,7 +11,7 @@ _HORIZON_GROWTH = 1.05
 _FADES, _STEEPEST = 5.0, 0.08
 """A reward one horizon away fades by exp(-_FADES), but by no more than _STEEPEST a step."""
 _VALUE_RANGE = 8.0
-_REWARDED_EPISODES, _RANDOM_EPISODES = 10, 200
+_RANDOM_EPISODES = 200
 
 
 @compiled
@@ -19,9 +19,10 @@ class Scales(NamedTuple):
     shown: Scalars
     stated_discount: float
     """Negative if there is none."""
+    warm_up: int
 
     @staticmethod
-    def create(discount: float | None) -> "Scales":
+    def create(discount: float | None, warm_up: int) -> "Scales":
         shown = scalars(
             horizon=_SHORTEST_HORIZON,
             largest_reward=0.0,
@@ -29,7 +30,7 @@ class Scales(NamedTuple):
             episodes=0,
             rewarded=0,
         )
-        return Scales(shown, -1.0 if discount is None else discount)
+        return Scales(shown, -1.0 if discount is None else discount, warm_up)
 
     def include(self, rewards: np.ndarray, terminated: bool, at_random: bool) -> None:
         """Take in the rewards of one episode."""
@@ -50,7 +51,7 @@ class Scales(NamedTuple):
 
     def are_known(self) -> bool:
         """Whether random play has met enough rewards, or any at all if they are rare."""
-        enough = 1 if self.shown.episodes >= _RANDOM_EPISODES else _REWARDED_EPISODES
+        enough = 1 if self.shown.episodes >= _RANDOM_EPISODES else self.warm_up
         return self.shown.rewarded >= enough
 
     def is_reward_rare(self) -> bool:
