@@ -38,7 +38,12 @@ class ReplaySettings(LearnerSettings):
 
     budget: ClassVar[int] = 2_000_000
     rehearsal: ClassVar[int] = 10_000
-    offline: ClassVar[Mapping[str, float]] = {"kappa": 0.6, "weight_decay": 0.15, "warm_up": 50}
+    offline: ClassVar[Mapping[str, float]] = {
+        "kappa": 0.8,
+        "trace_decay": 0.55,
+        "weight_decay": 0.15,
+        "warm_up": 50,
+    }
     """No new episode will correct what it has learned by rote, so it commits itself less."""
     name: str = "replay"
     cells: int = Field(16, ge=1, le=256)
