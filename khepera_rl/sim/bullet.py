@@ -10,7 +10,9 @@ from khepera_rl.robots.model import TICK, RobotModel
 from khepera_rl.robots.urdf import WHEELS
 from khepera_rl.sim.pybullet_parts import load_robot, meshes, pybullet, wall_faces
 
-_SUBSTEPS, _SOLVER_ITERATIONS = 2, 30
+_SOLVER_ITERATIONS, _MOST_SUBSTEPS = 30, 3
+_STRIDE, _TURN = 0.25, 0.04
+"""How far a substep should go, in the robot's radii, and turn, in radians."""
 _SHELL, _FLOOR, _WALL, _WHEEL = 1, 2, 4, 8
 """Collision groups. pybullet puts rays in the first."""
 _GRAVITY = 9.81
@@ -25,7 +27,6 @@ class BulletBody:
         weakref.finalize(self, pybullet.disconnect, self._client)
         pybullet.setGravity(0, 0, -_GRAVITY, physicsClientId=self._client)
         pybullet.setPhysicsEngineParameter(
-            fixedTimeStep=TICK / _SUBSTEPS,
             numSolverIterations=_SOLVER_ITERATIONS,
             deterministicOverlappingPairs=1,
             physicsClientId=self._client,
@@ -63,13 +64,21 @@ class BulletBody:
             forces=(self._torque, self._torque),
             physicsClientId=self._client,
         )
-        for _ in range(_SUBSTEPS):
+        substeps = self._substeps(left * TICK, right * TICK)
+        pybullet.setTimeStep(TICK / substeps, physicsClientId=self._client)
+        for _ in range(substeps):
             pybullet.stepSimulation(physicsClientId=self._client)
         self._look()
 
     def sees(self, x0: float, y0: float, x1: float, y1: float) -> bool:
         height = self._model.sensor_height
         return self._cast([(x0, y0, height)], [(x1, y1, height)])[0] == 1
+
+    def _substeps(self, left: float, right: float) -> int:
+        """pybullet moves a body along its old heading, so in long steps an arc goes wide."""
+        strides = abs(left + right) / (2 * _STRIDE * self._model.radius)
+        turns = abs(right - left) / (_TURN * self._model.axle)
+        return min(1 + int(max(strides, turns)), _MOST_SUBSTEPS)
 
     def _look(self) -> None:
         (x, y, _), (qx, qy, qz, qw) = pybullet.getBasePositionAndOrientation(
