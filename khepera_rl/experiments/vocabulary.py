@@ -30,10 +30,6 @@ class Vocabulary:
         return self.actions[action]
 
     @property
-    def inputs(self) -> int:
-        return self.spec.inputs
-
-    @property
     def is_numbered(self) -> bool:
         return self.spec.encoding.kind == "one_hot"
 

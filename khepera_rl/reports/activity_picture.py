@@ -10,7 +10,7 @@ from khepera_rl.experiments.vocabulary import Vocabulary
 from khepera_rl.interfaces import RUNNING
 from khepera_rl.reports.figures import FAINT, color, new_figure
 
-_HIGHLIGHTED, _MAX_LINES = 3, 32
+_HIGHLIGHTED, _HIGHLIGHTED_INPUTS, _MAX_LINES = 3, 5, 32
 _LEGIBLE, _OPENING = 12_000, 300
 """Of a longer episode, only the opening is shown."""
 _UNITS = "memory cells", "hidden units"
@@ -21,10 +21,10 @@ def activity_figure(traces: list[Trace], titles: list[str], words: Vocabulary) -
     names = list(traces[0].activity)
     figure = new_figure(10.5, 1.45 * (len(names) + 1) + 0.5)
     grid = figure.subplots(len(names) + 1, len(traces), sharex="col", sharey="row", squeeze=False)
-    telling = _telling_cells(traces)
+    telling, inputs = _telling_cells(traces), _telling_inputs(traces)
     for column, trace, title in zip(grid.T, traces, titles, strict=True):
         column[0].set_title(title, size=12 if len(traces) < 3 else 8)
-        _observations(column[0], trace, words)
+        _observations(column[0], trace, words, inputs)
         for axes, name in zip(column[1:], names, strict=True):
             if name in ("action values", "outputs"):
                 _lines(axes, trace.activity[name], dict(enumerate(words.actions[:8])))
@@ -58,7 +58,14 @@ def _telling_cells(traces: list[Trace]) -> dict[int, str]:
     return {int(cell): f"{name.split()[-1][:-1]} {cell}" for cell in cells}
 
 
-def _observations(axes: Axes, trace: Trace, words: Vocabulary) -> None:
+def _telling_inputs(traces: list[Trace]) -> dict[int, str]:
+    """Those whose peaks stand out most from their spread, as a cue's do and noise's do not."""
+    seen = np.concatenate([trace.observations for trace in traces])
+    peaks = abs(seen - seen.mean(axis=0)).max(axis=0) / (seen.std(axis=0) + 1e-9)
+    return {int(at): f"input {at}" for at in np.sort(np.argsort(-peaks)[:_HIGHLIGHTED_INPUTS])}
+
+
+def _observations(axes: Axes, trace: Trace, words: Vocabulary, inputs: dict[int, str]) -> None:
     if words.is_numbered:
         numbers = trace.observations.argmax(axis=1)
         axes.plot(numbers, color=FAINT, zorder=0)
@@ -66,11 +73,7 @@ def _observations(axes: Axes, trace: Trace, words: Vocabulary) -> None:
         axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
         axes.margins(y=0.15)
     else:
-        _lines(
-            axes,
-            trace.observations,
-            {index: f"input {index}" for index in range(min(words.inputs, 5))},
-        )
+        _lines(axes, trace.observations, inputs)
 
 
 def _lines(axes: Axes, values: np.ndarray, labels: dict[int, str]) -> None:

@@ -2,6 +2,7 @@
 
 import collections
 import json
+import re
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -11,8 +12,8 @@ from khepera_rl.experiments.mealy import Table
 from khepera_rl.files import SIGNATURE
 from khepera_rl.reports.figures import FAINT, FLOOR, INK, WALL, color, new_figure
 
-_LABELLED_STATES, _LABELLED_LINES = 8, 9
-_RADIUS = 0.3
+_LABELLED_STATES, _LABELLED_LINES, _ARROW_LETTERS = 8, 9, 16
+_RADIUS, _BEND = 0.3, 0.15
 
 Edges = dict[tuple[int, int], list[str]]
 
@@ -71,15 +72,14 @@ def machine_figure(edges: Edges) -> Figure:
                 places[state] + along * np.exp(-0.3j),
                 places[target] - along * np.exp(0.3j),
             )
-            arrow(start, end, 0.15, color(state))
+            arrow(start, end, _BEND, color(state))
             if listed:
-                numbers = " ".join(
-                    line.partition(":")[0] for line in edges[state, target] if ": " in line
-                )
-                beside = (start + end) / 2 - 1j * (0.075 * (end - start) + 0.4 * along)
-                axes.text(
-                    *_xy(beside), numbers[:16], color=color(state), ha="center", va="center", size=9
-                )
+                # Arrows across the ring meet in its middle, so theirs stand near their start.
+                share = 0.5 if (target - state) % states in (1, states - 1) else 0.2
+                bulge = 2 * _BEND * share * (1 - share) * (end - start)
+                beside = start + share * (end - start) - 1j * (bulge + 0.4 * along)
+                label = _inputs(edges[state, target])
+                axes.text(*_xy(beside), label, color=color(state), ha="center", va="center", size=9)
     arrow(places[0] + 2.4j * _RADIUS, places[0] + 1j * _RADIUS, 0, INK)
     axes.text(*_xy(places[0] + 2.5j * _RADIUS), "start", ha="center", color=INK)
     reach = ring + 3 * _RADIUS
@@ -95,6 +95,12 @@ def machine_figure(edges: Edges) -> Figure:
     for each in figure.axes:
         each.set_axis_off()
     return figure
+
+
+def _inputs(label: list[str]) -> str:
+    """What an edge reads, with a concept by its number alone."""
+    text = ", ".join(re.split(": | / ", line)[0] for line in label)
+    return text if len(text) <= _ARROW_LETTERS else text[: _ARROW_LETTERS - 1] + "…"
 
 
 def _shortened(label: list[str]) -> list[str]:
