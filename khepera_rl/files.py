@@ -38,7 +38,8 @@ def replacing(path: Path, *, locked: bool = False) -> Iterator[IO[bytes]]:
             os.fsync(file.fileno())
             draft.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            draft.unlink()
 
 
 def write_made(path: Path, data: bytes) -> None:

@@ -104,11 +104,13 @@ CONCEPT = Numbers("concept", ("concept", "event", "learning"))
 EVENT = Numbers("event", ("concept", "reward", "terminated", "truncated", "episode"))
 BEHAVIOR = Numbers("behavior", BEHAVIORS)
 CMD_VEL = Twist("cmd_vel")
+_EXTREMES = [f"{end}/{name}" for end in ("max", "-min") for name in (*SENSOR_NAMES, "approach")]
+_CONCEPT_FIELDS = (*SENSOR_NAMES, *SPLIT_FIELDS, "visits", *_EXTREMES)
 CODEBOOK = Numbers(
     "codebook",
     (
         *("concepts", "learning", "episodes", "quiet_episodes", "coarse", "surveying"),
-        *(f"{row}/{name}" for row in range(MAX_CONCEPTS) for name in SENSOR_NAMES + SPLIT_FIELDS),
+        *(f"{row}/{name}" for row in range(MAX_CONCEPTS) for name in _CONCEPT_FIELDS),
     ),
 )
 

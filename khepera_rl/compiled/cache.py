@@ -44,9 +44,9 @@ def folder() -> Path:
     """The cache of today's sources. Caches that nobody has used for a week are removed."""
     home = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir()
     current = Path(home, "khepera_rl", _digest())
-    try:
+    with contextlib.suppress(OSError):
         current.mkdir(parents=True, exist_ok=True)
-    except OSError:
+    if not os.access(current, os.W_OK):
         current = _among_temporary_files(current.name) or current
     with contextlib.suppress(OSError):
         current.touch()

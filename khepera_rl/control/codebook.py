@@ -50,7 +50,9 @@ class Codebook(NamedTuple):
     @property
     def numbers(self) -> list[float]:
         """Its progress, and then a row for each concept, as they travel between nodes."""
-        rows = np.hstack([self.models[:, :SENSORS], self.splits.tolist()])
+        extremes, visits = self.scratch
+        sighted = visits, extremes[..., : APPROACH + 1].reshape(MAX_CONCEPTS, -1)
+        rows = np.column_stack([self.models[:, :SENSORS], self.splits.tolist(), *sighted])
         return [*self.progress.tolist(), *rows.ravel().tolist()]
 
     @staticmethod
@@ -59,8 +61,12 @@ class Codebook(NamedTuple):
         for name, number in zip(names, numbers, strict=False):
             codebook.progress[name] = number
         rows = np.reshape(numbers[len(names) :], (MAX_CONCEPTS, -1))
-        codebook.models[:, :SENSORS] = rows[:, :SENSORS]
-        codebook.splits[:] = list(map(tuple, rows[:, SENSORS:]))
+        widths = SENSORS, len(SPLIT_FIELDS), 1
+        models, splits, visits, extremes = np.hsplit(rows, np.cumsum(widths))
+        codebook.models[:, :SENSORS] = models
+        codebook.splits[:] = list(map(tuple, splits))
+        codebook.scratch.visits[:] = visits.ravel()
+        codebook.scratch.extremes[..., : APPROACH + 1] = extremes.reshape(MAX_CONCEPTS, 2, -1)
 
     def refined(self, concept: int, before: int, reading: np.ndarray) -> int:
         """The finest split of a coarse concept that a reading falls in, after being in `before`."""

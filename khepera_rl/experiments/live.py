@@ -76,8 +76,9 @@ class Drive:
 class Decider:
     """Answers each event with a behavior, exactly as `play` would have."""
 
-    def __init__(self, session: Session | Drive, episodes: int | None) -> None:
-        self.session = session
+    def __init__(self, session: Session | Drive, episodes: int | None, repeatable: bool) -> None:
+        """An episode that is `repeatable` is played again if the run is stopped within it."""
+        self.session, self._repeatable = session, repeatable
         self.behavior: int | None = None
         """The behavior in force. Between episodes there is none."""
         self._limit, self._played, self._successes, self._number = episodes, 0, 0, -1
@@ -140,6 +141,8 @@ class Decider:
         self._number = episode
         self._clear_tally()
         self._agent, _ = self.session.next()
+        if self._repeatable and isinstance(self.session, Session):
+            self.session.hold()
         self._agent.begin(episode_seeds(self.session.config.seed, episode)[1], self._observation)
 
     def _clear_tally(self) -> None:

@@ -50,10 +50,7 @@ class Session:
         criterion: Criterion | None,
         refiner: Refiner | None,
     ) -> None:
-        """A world has no `spec` yet: its inputs are the concepts that ARAVQ is about to find.
-
-        In the graph the `refiner` is the event extractor's, and only its codebook arrives here.
-        """
+        """A world has no `spec` yet: its inputs are the concepts that ARAVQ is about to find."""
         if isinstance(config.learner, MachineSettings):
             raise InputError("a machine from `explain` can drive, but cannot learn")
         if (real := bool(spec and spec.continuous)) != config.learner.continuous:
@@ -69,6 +66,7 @@ class Session:
         self.seconds = 0.0
         self._lately: collections.deque[float] = collections.deque(maxlen=_LATELY)
         self._best: Arrays = {}
+        self._held: Arrays = {}
         self._rows: list[str] = []
         self._playing = CONCEPTS
         self._hire()
@@ -99,9 +97,14 @@ class Session:
             batch = batch._replace(episodes=min(batch.episodes, allowed))
         return self.learner if self.phase == LEARN else self.learner.policy, batch
 
+    def hold(self) -> None:
+        """Until `record`, save the learner as it is now, since a resumed run plays from here."""
+        if self.learner and self._playing == LEARN:
+            self._held = snapshot(self.learner, "learner")
+
     def record(self, log: np.ndarray) -> None:
         """Take in the episodes that were played since `next`."""
-        phase = self._playing
+        phase, self._held = self._playing, {}
         self._rows.append(episode_rows(self.coach.episodes, phase, log))
         self._lately.extend(log["reward"][-_LATELY:].tolist())
         if self.coach.record(phase, log, self._criterion_now(), self._worth):
@@ -167,7 +170,7 @@ class Session:
             latest = self._controller_state()
             best = self._best or latest
             spec = self._spec_of(best)
-            state |= snapshot(self.learner, "learner")
+            state |= self._held or snapshot(self.learner, "learner")
         state |= {f"best/{key}": array for key, array in self._best.items()}
         config, summary = self.config, self.summary() | more
         facts = {

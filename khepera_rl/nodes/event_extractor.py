@@ -36,21 +36,25 @@ class EventExtractor(GraphNode):
         concept = self._aravq.begin(self._sensors) if first else self._aravq.classify(self._sensors)
         self._reward = 0.0 if first else self._reward + reward
         if last:
-            self._finish(bool(terminated) and self.setup.config.world.rewards.is_success(reward))
-            # The policy waits for a codebook after an episode that ends while learning.
-            if learning := learning or self._learning:
-                self._publish_codebook(stamp, self._aravq.codebook.numbers)
+            rewards = self.setup.config.world.rewards
+            self._finish(stamp, bool(terminated) and rewards.is_success(reward))
         is_event = bool(first or last or concept != self._concept)
         if is_event:
             self._publish_event(stamp, (concept, self._reward, terminated, truncated, episode))
             self._episode, self._concept, self._reward = episode, concept, 0.0
         self._publish_concept(stamp, (concept, is_event, learning))
 
-    def _finish(self, success: bool) -> None:
+    def _finish(self, stamp: int, success: bool) -> None:
         codebook = self._aravq.codebook
-        if self._refiner and not codebook.progress.learning:
-            self._refiner.record(codebook, np.array([success]))
+        has_settled = not codebook.progress.learning
         self._aravq.finish()
+        # The policy waits for this one. It refines its copy too, so its checkpoint has a survey.
+        if self._learning:
+            self._publish_codebook(stamp, codebook.numbers)
+        if self._refiner and has_settled:
+            self._refiner.record(codebook, np.array([success]))
+            if codebook.progress.surveying != self._learning:
+                self._publish_codebook(stamp, codebook.numbers)
         self._learning = self._is_learning()
 
     def _is_learning(self) -> bool:

@@ -27,13 +27,14 @@ NODES = ("simulator", "event_extractor", "policy", "behaviors")
 
 _SETTINGS = ("seed", "task", "robot", "events", "learner", "training")
 _MODE = ("controller", "learn", "random", "record")
+_SOURCE = ("source", "port", "free_running")
 PARAMETERS = {
     "simulator": ("seed", "task", "robot", *_MODE, "speed", "gui", "free_running"),
     "driver": ("task", "robot", "controller", "record", "source", "port", "baud", "calibration"),
     "event_extractor": ("events", "task.rewards", *_MODE, "bag", "gui"),
-    "policy": (*_SETTINGS, *_MODE, "episodes", "out", "bag", "gui", "source", "port"),
+    "policy": (*_SETTINGS, *_MODE, "episodes", "out", "bag", "gui", *_SOURCE),
     "behaviors": ("robot", "controller", "record"),
-    "recorder": (*_SETTINGS, "record", "free_running", "source", "port"),
+    "recorder": (*_SETTINGS, "record", *_SOURCE),
     "player": ("bag", "controller", "speed"),
 }
 """The options, and the sections of settings, that each node declares."""
@@ -125,6 +126,9 @@ def _with_folders(setup: Setup) -> Setup:
     options = setup.options
     if options.record:
         require_unused(record := Path(options.record))
+        nearest = next(folder for folder in (record, *record.parents) if folder.exists())
+        if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+            raise InputError(f"cannot record to {record}: {nearest} is not a folder to write in")
         if options.out and Path(options.out).resolve() in (
             record.resolve(),
             *record.resolve().parents,

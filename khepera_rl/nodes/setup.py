@@ -93,7 +93,7 @@ class Setup:
     def decider(self) -> Decider:
         options, session = self.options, self._session()
         rehearse(self.config, options.learning)
-        return Decider(session, options.episode_limit)
+        return Decider(session, options.episode_limit, options.in_lock_step)
 
     def parameters(self, wanted: tuple[str, ...]) -> dict[str, Any]:
         """The options and settings that have these names, or lie in these sections."""
@@ -109,7 +109,7 @@ class Setup:
         if not self.options.learning:
             return Drive(self.config, self.controller, self.options.random)
         criterion = maze_criterion(self.config.course, live=True)
-        session = Session(self.config, None, criterion, None)
+        session = Session(self.config, None, criterion, self.refiner())
         if self.options.controller:
             session.go_on_from(Path(self.options.controller))
         return session

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from khepera_rl.control.aravq import Aravq, EventSettings
-from khepera_rl.control.codebook import Codebook
+from khepera_rl.control.codebook import APPROACH, Codebook
+from khepera_rl.topics import CODEBOOK
 
 
 def by_the_equations(stream, settings):
@@ -59,3 +60,18 @@ def test_the_phase_ends_when_concepts_settle_and_then_nothing_changes():
     copy = Codebook.create()
     Codebook.overwrite(copy, [float(number) for number in learned])
     assert copy.numbers == learned
+
+
+def test_what_a_survey_saw_travels_with_the_codebook():
+    aravq, copy = Aravq.create(EventSettings(), Codebook.create()), Codebook.create()
+    aravq.codebook.progress.surveying = True
+    first, *rest = situations(0)
+    aravq.begin(first)
+    for sensors in rest:
+        aravq.classify(sensors)
+    _, numbers = CODEBOOK.decode(CODEBOOK.encode(0, aravq.codebook.numbers))
+    Codebook.overwrite(copy, numbers)
+    assert copy.scratch.visits.sum() > 1
+    np.testing.assert_array_equal(copy.scratch.visits, aravq.codebook.scratch.visits)
+    sent, arrived = (each.scratch.extremes[..., : APPROACH + 1] for each in (aravq.codebook, copy))
+    np.testing.assert_array_equal(arrived, sent)

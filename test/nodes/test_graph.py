@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 import subprocess
@@ -41,9 +42,7 @@ def test_live_learning_reaches_the_weights_of_one_process(graph, learner, steps)
     settings = BULLET | {"events.patience": 4}
     khepera_rl.train("tmaze", learner, seed=2, max_steps=steps, out="alone", settings=settings)
     assert Path("live/episodes.csv").read_text() == Path("alone/episodes.csv").read_text()
-    live, alone = arrays("live/checkpoint.npz"), arrays("alone/checkpoint.npz")
-    # In the graph, the count of failures is the extractor's.
-    assert_same(live, {key: alone[key] for key in alone if not key.startswith("refiner/")})
+    assert_same(arrays("live/checkpoint.npz"), arrays("alone/checkpoint.npz"))
 
 
 def test_it_goes_on_from_a_controller_until_50_in_a_row(graph, trained):
@@ -101,12 +100,17 @@ def test_a_node_that_dies_or_hangs_is_named(graph, role, fault):
     assert khepera_rl.resume("run", max_steps=1).episodes > 0
 
 
-def test_the_nodes_do_not_outlive_a_killed_launcher(graph):
-    running = graph("tmaze", *ENDLESS, "--out", "run")
-    running.wait_until(Path("run/checkpoint.npz").exists)
+def test_a_killed_launcher_leaves_no_node_and_a_run_that_resumes_exactly(graph):
+    running = graph("tmaze", *ENDLESS, "--set", "learner.rate=0.01", "--out", "run")
+    running.wait_until(Path("run/controller.npz").exists)
     running.process.kill()
     running.finish(5)
     assert all(
         not node.is_running() or node.status() == psutil.STATUS_ZOMBIE
         for node in running.nodes.values()
     )
+    steps = json.loads(Path("run/summary.json").read_text())["steps"] + 1
+    khepera_rl.resume("run", max_steps=steps)
+    settings = BULLET | {"events.patience": 1}
+    khepera_rl.train("tmaze", "online", max_steps=steps, out="alone", settings=settings)
+    assert_same(arrays("run/checkpoint.npz"), arrays("alone/checkpoint.npz"))
