@@ -97,7 +97,7 @@ def large():
 def micromouse():
     yield "maze", "solved", "steps", "seconds"
     for world in np.random.default_rng(SEEDS[0]).choice(_contest_mazes(16), 10, replace=False):
-        run = khepera_rl.train(world, seed=SEEDS[0])
+        run = khepera_rl.train(world, seed=SEEDS[0], max_steps=4_000_000)
         yield (
             Path(world).stem,
             "yes" if run.solved else "no",

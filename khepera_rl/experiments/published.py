@@ -39,10 +39,10 @@ _UNSAID: _Table = {
         "temperature": 0.06,
     },
     ("pole-modes", "online"): {
-        "weight_range": 1,
-        "forget_bias": 1.5,
-        "input_bias": 0,
-        "temperature": 0.05,
+        "weight_range": 0.5,
+        "forget_bias": 6,
+        "forget_spread": 10,
+        "input_bias": -0.1,
     },
     ("office", "online"): {"forget_bias": 1, "input_bias": -1, "temperature": 0.06},
 }

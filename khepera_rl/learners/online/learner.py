@@ -21,6 +21,8 @@ class OnlineSettings(AdvantageSettings):
     """Whether cells and gates see the cells' states."""
     forget_bias: float = Field(3.0, ge=-10, le=10)
     """The forget gates' initial bias. Longer time lags want more."""
+    forget_spread: float = Field(0.0, ge=0, le=20)
+    """How much lower the first cell's is than the last's. Quick cells can then tell a speed."""
     input_bias: float = Field(-0.5, ge=-10, le=10)
     """The initial bias of the first input gate; the second has twice this, and so on."""
 
@@ -36,6 +38,7 @@ class OnlineSettings(AdvantageSettings):
         for weights in gates, hidden[:, :units], output:
             weights[:] = generator.uniform(-spread, spread, weights.shape)
         output *= traces.connected
-        gates[spec.inputs, FORGET_GATE] = self.forget_bias
+        quickening = np.linspace(0, self.forget_spread, cells)[::-1]
+        gates[spec.inputs, FORGET_GATE] = self.forget_bias - quickening
         gates[spec.inputs, INPUT_GATE] = self.input_bias * np.arange(1, cells + 1)
         return self.around(network, traces, spec, generator)
