@@ -1,7 +1,4 @@
-"""Tasks that played no part in choosing `replay`'s defaults, and two of POPGym's.
-
-`python benchmarks/memory_tasks.py [PART...]`. The second part needs `pip install popgym`.
-"""
+"""Memory tasks other than the thesis's. `popgym` needs `pip install popgym`."""
 
 import importlib
 

@@ -89,7 +89,8 @@ def sizes():
     for name, stem in ("a T-maze with a stem of 18 cells", 18), ("of 180", 180):
         rows = ["A...B", *["##.##"] * (stem - 3), "#a.b#", "##.##", "##S##"]
         Path("long.yaml").write_text("map: |\n  " + "\n  ".join(rows))
-        yield name, seconds("world", "check", "long.yaml"), *_life(f"stem{stem}", "long.yaml")
+        check = min(seconds("world", "check", "long.yaml") for _ in range(2))
+        yield name, check, *_life(f"stem{stem}", "long.yaml")
     for length in 100, 1000:
         settings = "grid-tmaze", "--set", f"task.length={length}"
         yield f"`grid-tmaze` {length:,}", "", *_life(f"grid{length}", *settings)
